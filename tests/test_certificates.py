@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import Claim, check, load
-from verify.certificates import decode
-from verify.kernel.algebra import Rejected
 from verify.kernel.verdicts import fingerprint, judge
+from verify.language.errors import Rejected
+from verify.storage.certificates import decode
 
 LEMMAS = ["storm/lemma-1", "storm/lemma-2", "adam/lemma-2", "adam/lemma-3"]
 JUNK = st.recursive(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .montecarlo.problems import Noise, Oracle, Problem
+from .models.problems import Noise, Oracle, Problem
 
 _RATIO_SLOPE = 3 * 3**0.5 / 8  # the greatest slope of x^2/(1 + x^2), whose curvature lies in [-1/2, 2]
 _SIGNS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) * 2.0 - 1  # eight for each byte

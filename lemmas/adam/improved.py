@@ -2,9 +2,9 @@
 
 from sympy import Max, limit, solve, symbols
 
-from simulations import adam
 from verify import Claim, Constant, Derivation
 
+from ..experiments import adam
 from . import lemma_2, lemma_3, theorem_1
 from .setting import SOURCE, TABLE_2, cite_descent, cite_tracking, theorem
 

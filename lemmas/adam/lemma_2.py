@@ -2,9 +2,9 @@
 
 from sympy import symbols
 
-from simulations import adam
 from verify import Claim, Constant, Derivation, Finding
 
+from ..experiments import adam
 from ..young import square_of_sum
 from .setting import SOURCE
 

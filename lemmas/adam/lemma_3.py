@@ -2,9 +2,9 @@
 
 from sympy import Rational, hessian, solve, symbols
 
-from simulations import adam
 from verify import Claim, Constant, Derivation
 
+from ..experiments import adam
 from .setting import SOURCE
 
 

@@ -2,9 +2,9 @@
 
 from sympy import Rational, solve, sqrt, symbols
 
-from simulations import adam
 from verify import Claim, Constant, Derivation, Finding
 
+from ..experiments import adam
 from . import lemma_2, lemma_3
 from .setting import PROBLEM, QUADRATIC, SOURCE, TABLE_2, algorithm, cite_descent, cite_tracking, theorem
 

@@ -3,9 +3,9 @@ read as display (10), with Assumption 2."""
 
 from sympy import integrate, log, sqrt, symbols
 
-from simulations import adam
 from verify import Claim, Constant, Derivation, Finding
 
+from ..experiments import adam
 from . import lemma_2, lemma_3, theorem_1
 from .setting import PROBLEM, QUADRATIC, SOURCE, TABLE_2, algorithm, cite_descent, cite_tracking, theorem
 

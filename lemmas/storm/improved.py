@@ -4,9 +4,9 @@ from typing import Any
 
 from sympy import Min, Rational, cbrt, log, solve, symbols
 
-from simulations import storm
 from verify import Claim, Constant, Derivation, maximise
 
+from ..experiments import storm
 from . import lemma_1, lemma_2, lemma_5, potential, theorem_1, theorem_2
 from .potential import L, T, c, gap, k, sigma, w
 from .setting import theorem

@@ -4,9 +4,9 @@ from typing import Any
 
 from sympy import Rational, Symbol, hessian, solve, symbols
 
-from simulations import storm
 from verify import Claim, Constant, Derivation
 
+from ..experiments import storm
 from ..young import square_of_sum
 from .setting import SUPPLEMENT
 

@@ -2,9 +2,9 @@
 
 from sympy import symbols
 
-from simulations import grid, storm
 from verify import Claim, Constant, Derivation
 
+from ..experiments import grid, storm
 from ..young import square_of_sum
 from .setting import ONE_STEP, SUPPLEMENT
 

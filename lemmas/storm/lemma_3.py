@@ -2,9 +2,9 @@
 
 from sympy import factor, symbols
 
-from simulations import grid, storm
 from verify import Claim, Constant, Derivation
 
+from ..experiments import grid, storm
 from .setting import ONE_STEP, SUPPLEMENT
 
 

@@ -2,9 +2,9 @@
 
 from sympy import limit, log, symbols
 
-from simulations import storm
 from verify import Claim, Constant, Derivation
 
+from ..experiments import storm
 from .setting import SUPPLEMENT
 
 

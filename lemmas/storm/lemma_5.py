@@ -1,8 +1,8 @@
 """Lemma 5: Lemma 2 with the variance in place of the second moment. Its constants come about in the same way."""
 
-from simulations import grid, storm
 from verify import Claim
 
+from ..experiments import grid, storm
 from .lemma_2 import DRIFT, WHOLE, derive, derive_improved
 from .setting import ONE_STEP, SUPPLEMENT
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from sympy import Rational, cbrt, solve, sqrt, symbols
 
-from simulations import storm
 from verify import Claim, Constant, Derivation, Finding
 
+from ..experiments import storm
 from . import potential
 from .potential import T, Z, sigma, w
 from .roots import CAUCHY, MEANS, ROOTS, TANGENTS

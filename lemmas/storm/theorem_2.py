@@ -2,9 +2,9 @@
 
 from sympy import Symbol, cbrt
 
-from simulations import storm
 from verify import Claim, Constant, Derivation, Finding
 
+from ..experiments import storm
 from . import potential
 from .potential import T, Z, k, sigma, w
 from .setting import SUPPLEMENT, parameters, theorem, tuning

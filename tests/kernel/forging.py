@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.verdicts import Certificate, fingerprint, judge
+from verify.language.errors import Rejected
 from verify.language.reading import reader_of
 from verify.language.tree import Expr, bound, name, term
 

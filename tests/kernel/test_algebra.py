@@ -8,7 +8,8 @@ from math import prod
 import pytest
 from forging import a, b, u
 
-from verify.kernel.algebra import ATOMS, Frac, Rejected, factors, monomial, total, tree
+from verify.kernel.algebra import ATOMS, Frac, factors, monomial, total, tree
+from verify.language.errors import Rejected
 from verify.language.tree import name
 
 POINT = {a: Fraction(101, 7), b: Fraction(-13, 103), u: Fraction(107, 11)}

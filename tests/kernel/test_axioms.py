@@ -13,9 +13,9 @@ from concrete import DEVIATIONS, NUMERIC, SHAPE, Instance
 from forging import read, stated
 
 from verify.kernel import axioms
-from verify.kernel.algebra import Rejected
 from verify.kernel.axioms import axiom
 from verify.kernel.normal import UNIT, Normal
+from verify.language.errors import Rejected
 from verify.language.tree import Expr, at, name, term
 
 

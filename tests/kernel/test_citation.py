@@ -3,13 +3,13 @@
 import pytest
 from forging import TRIVIAL, a, certificate, fact, read, rule, stated, u, verdict
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.axioms import gt
 from verify.kernel.citation import instance
 from verify.kernel.context import Context
 from verify.kernel.normal import Normal
 from verify.kernel.rules import check
+from verify.language.errors import Rejected
 from verify.language.statement import INDEX
 from verify.language.tree import at, bound, name
 

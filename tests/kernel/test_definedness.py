@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from verify.claim import Claim
+from verify.claims.claim import Claim
 from verify.kernel.definedness import FALSE, FOREVER, implied, required
 from verify.kernel.evaluation import Evaluation
 from verify.kernel.normal import Normal

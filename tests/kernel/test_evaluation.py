@@ -3,8 +3,8 @@
 import pytest
 from forging import NAMES, stated
 
-from verify.kernel.algebra import Rejected
 from verify.kernel.verdicts import failure
+from verify.language.errors import Rejected
 
 INSTANCE = {
     "dimension": 2,

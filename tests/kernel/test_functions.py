@@ -6,9 +6,9 @@ from itertools import pairwise, product
 import pytest
 from flint import arb, fmpq
 
-from verify.kernel.algebra import Rejected
-from verify.kernel.exact import Undefined
-from verify.kernel.functions import Affine, Profile, Separable, greatest_variance, is_mean
+from verify.language.errors import Rejected
+from verify.models.exact import Affine, Profile, Separable, greatest_variance, is_mean
+from verify.models.reals import Undefined
 
 GRID = [fmpq(-1000), *(fmpq(i, 2) for i in range(-40, 41)), fmpq(1000)]
 CONSTANTS = [fmpq(i, 4) for i in (-8, -2, 0, 1, 2, 4, 6, 8, 12)]

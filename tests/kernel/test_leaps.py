@@ -6,13 +6,13 @@ import pytest
 from flint import arb, ctx, fmpq
 from forging import refutes
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.evaluation import Evaluation
-from verify.kernel.exact import PRECISION
 from verify.kernel.leaps import Leaps, _inside
 from verify.kernel.witness import Witness
+from verify.language.errors import Rejected
 from verify.language.reading import reader_of
+from verify.models.reals import PRECISION
 
 VALUES = {"u": [1, -2], "z": [[3, 0], [-1, 0]]}
 NOISE = "dot(z[t], u)"

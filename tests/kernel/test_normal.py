@@ -7,9 +7,10 @@ import pytest
 from concrete import FREE, NUMERIC, Instance
 from forging import a, n, read, u
 
-from verify.kernel.algebra import Rejected, tree
+from verify.kernel.algebra import tree
 from verify.kernel.axioms import eq
 from verify.kernel.normal import UNIT, Normal
+from verify.language.errors import Rejected
 from verify.language.tree import ONE, ZERO, Expr, at, bound, name, substitute
 
 

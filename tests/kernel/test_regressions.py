@@ -5,10 +5,9 @@ from contextlib import suppress
 import pytest
 from forging import TRIVIAL, by, certificate, refutes, verdict
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.verdicts import judge
-from verify.language.errors import InputError
+from verify.language.errors import InputError, Rejected
 from verify.language.tree import at, name
 
 

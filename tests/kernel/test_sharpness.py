@@ -6,13 +6,13 @@ from fractions import Fraction
 import pytest
 from forging import certificate, fact, rule
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.definedness import FALSE
 from verify.kernel.evaluation import Evaluation
 from verify.kernel.normal import Normal
 from verify.kernel.sharpness import Family, is_attained
 from verify.kernel.witness import Witness
+from verify.language.errors import Rejected
 from verify.language.tree import ONE, ZERO, Expr, clauses, gap, name, term
 
 NAMES = {"scalars": ["p"], "vectors": ["u"], "noise": ["z"], "scalings": {"s": []}}

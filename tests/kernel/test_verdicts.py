@@ -5,10 +5,10 @@ from unittest.mock import patch
 import pytest
 from forging import TRIVIAL, a, certificate, fact, read, rule, stated, verdict
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.definedness import FALSE
 from verify.kernel.verdicts import Certificate, fingerprint, judge
+from verify.language.errors import Rejected
 
 SQUARE = read("a*a >= 0"), rule("square", a)
 

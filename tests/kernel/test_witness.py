@@ -3,9 +3,9 @@
 import pytest
 from forging import PLAIN, refutes
 
-from verify.claim import Claim
-from verify.kernel.algebra import Rejected
+from verify.claims.claim import Claim
 from verify.kernel.witness import Witness
+from verify.language.errors import Rejected
 
 COIN = ["1/2", "1/2"]
 

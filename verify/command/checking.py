@@ -7,13 +7,13 @@ from textwrap import indent
 
 from rich.text import Text
 
-from .. import runner
-from ..claim import VERDICTS, Claim
+from ..claims.claim import VERDICTS, Claim
+from ..claims.sources import load, read_text
+from ..explain.results import Result, exit_status
 from ..language.errors import InputError, printable
-from ..results import Result, exit_status
-from ..saving import save
-from ..sources import load, read_text
-from ..workers import warm_up
+from ..running import runner
+from ..running.workers import warm_up
+from ..storage.files import save
 from .shared import checked, print_json, print_table
 
 _COLOURS = {0: "green", 1: "red", 3: "yellow"}
@@ -42,7 +42,7 @@ def _show(claims: Sequence[Claim], results: Sequence[Result], options: Namespace
 
 
 def check(options: Namespace) -> int:
-    warm_up()
+    warm_up(runner.JOBS)
     claims = load(*options.targets)
     if options.save and len({claim.name for claim in claims}) < len(claims):
         raise InputError("certificates are saved by name, and two claims share one.")
@@ -53,7 +53,7 @@ def check(options: Namespace) -> int:
         claims, options, advice=2 if options.explain else int(not options.json), typeset=bool(options.latex)
     )
     if options.save:
-        from ..certificates import dumps
+        from ..storage.certificates import dumps
 
         save(options.save, dumps({result.name: result.certificate for result in results if result.certificate}))
     if options.latex:
@@ -64,10 +64,10 @@ def check(options: Namespace) -> int:
 
 
 def recheck(options: Namespace) -> int:
-    from ..certificates import MAX_BYTES, loads
-    from ..kernel.algebra import Rejected
+    from ..language.errors import Rejected
+    from ..storage.certificates import MAX_BYTES, loads
 
-    warm_up()
+    warm_up(runner.JOBS)
     try:
         certificates = loads(read_text(options.certificates, MAX_BYTES))
     except Rejected as error:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from textwrap import indent
 
-from ..claim import Claim
+from ..claims.claim import Claim
+from ..claims.papers import family
+from ..claims.sources import load
 from ..language.errors import InputError, nearest, printable
 from ..language.sorts import spelt_out
-from ..papers import family
-from ..runner import best_all
-from ..sources import load
+from ..running.runner import BEST_TIMEOUT, best_all
 from .shared import assignments, literal, print_json, print_table, real
 
 
@@ -18,7 +18,7 @@ def constants(options: Namespace) -> int:
     claims, values = load(*options.targets), assignments(options)
     if options.maximize or options.minimize:
         wishes = {"maximize": options.maximize, "minimize": options.minimize, "for_all": options.for_all}
-        found = best_all(*claims, values=values, timeout=options.timeout or 30, **wishes)
+        found = best_all(*claims, values=values, timeout=options.timeout or BEST_TIMEOUT, **wishes)
         print_json(found) if options.json else print(printable("\n".join(map(str, found))))
         return 0 if all(best.best or best.bracket for best in found) else 3
     values = {spelt_out(name): value for name, value in values.items()}

@@ -5,13 +5,13 @@ import webbrowser
 from argparse import Namespace
 from pathlib import Path
 
-from .. import papers
-from ..claim import Claim
+from ..claims import papers, registry
+from ..claims.claim import Claim
+from ..claims.sources import load
+from ..explain.results import exit_status
 from ..report.contents import Contents
 from ..report.writing import page, write
-from ..results import exit_status
-from ..saving import save
-from ..sources import load
+from ..storage.files import save
 from .shared import checked
 
 
@@ -31,7 +31,10 @@ def _contents(claims: list[Claim], options: Namespace, thorough: bool) -> Conten
 
 def report(options: Namespace) -> int:
     audits = [
-        claim for name in options.targets or papers.names() if name in papers.names() for claim in papers.audit(name)
+        claim
+        for name in options.targets or registry.names()
+        if name in registry.names()
+        for claim in registry.audit(name)
     ]
     claims = load(*options.targets) + audits
     options.out.mkdir(parents=True, exist_ok=True)

@@ -13,13 +13,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..claim import Claim
+from ..claims.claim import Claim
+from ..explain.results import Result, as_json
 from ..language.errors import InputError, printable
 from ..language.reading import read_statement, under
 from ..language.syntax import spelling
 from ..language.tree import Expr
-from ..results import Result, as_json
-from ..runner import TIMEOUT, check_all
+from ..running.runner import TIMEOUT, check_all
 
 
 @contextmanager

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from .. import runner
+from ..claims.sources import load
+from ..explain.results import Trial
 from ..language.errors import InputError
-from ..results import Trial
-from ..sources import load
+from ..running import runner
 from .shared import assignments, cluster, print_json, print_table, real
 
 

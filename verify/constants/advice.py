@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import sympy
 
-from ..kernel.algebra import Rejected
 from ..kernel.sharpness import is_one_step
-from ..language.errors import InputError
+from ..language.errors import InputError, Rejected
 from ..language.printing import text
 from ..language.statement import Declared, Statement
 from ..language.symbolic import tidy, to_sympy

@@ -8,17 +8,16 @@ from typing import Any
 
 import sympy
 
-from ..kernel.algebra import Rejected
+from ..explain.results import Best
 from ..kernel.axioms import eq, gt
 from ..kernel.definedness import required
 from ..kernel.normal import Normal
 from ..kernel.sharpness import Family, is_attained, is_one_step
-from ..language.errors import InputError
+from ..language.errors import InputError, Rejected
 from ..language.printing import text
 from ..language.statement import Statement
 from ..language.symbolic import factored, from_sympy, tidy, to_sympy
 from ..language.tree import ZERO, Expr, clauses, gap, name, substitute, term
-from ..results import Best
 from ..search.budget import Budget, OutOfTime
 from ..search.certify import decide, searched
 from .extremes import Edge, Parameters, binding_edges, symbol

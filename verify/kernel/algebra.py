@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from ..language.errors import Rejected, require
 from ..language.tree import ONE, ZERO, Expr, term
 
 Monomial = tuple[tuple[int, int], ...]  # the key of each atom, in order, with its exponent
@@ -20,15 +21,6 @@ Polynomial = dict[Monomial, Any]
 MAX_PRODUCT, MAX_EXPONENT, MAX_BITS = 400_000, 10_000, 200_000
 ATOMS: dict[int, Expr] = {}
 _UNIT: Polynomial = {(): fmpq(1)}
-
-
-class Rejected(Exception):
-    """A proof or an instance does not check."""
-
-
-def require(condition: object, why: str) -> None:
-    if not condition:
-        raise Rejected(why)
 
 
 @lru_cache(maxsize=1 << 16)

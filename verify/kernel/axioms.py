@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import reduce
 from math import factorial
 
+from ..language.errors import Rejected
 from ..language.statement import FUNCTIONS, Statement
 from ..language.tree import ONE, ZERO, Expr, body_at, bound, fresh, number, term
-from .algebra import Rejected
-from .exact import enclosure
+from ..models.reals import enclosure
 from .normal import UNIT, Normal
 
 Axiom = tuple[list[Expr], Expr]

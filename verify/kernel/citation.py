@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..language.errors import require
 from ..language.statement import FUNCTIONS, INDEX, RANDOM
 from ..language.tree import BINDERS, ZERO, Expr, body_at, bound, fresh, substitute
-from .algebra import require
 from .axioms import arguments, eq, ge
 from .context import Context
 from .definedness import required

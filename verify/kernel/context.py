@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..language.errors import require
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses, gap
-from .algebra import Frac, require
+from .algebra import Frac
 from .definedness import implied
 from .normal import Normal
 

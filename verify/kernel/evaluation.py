@@ -10,11 +10,11 @@ from typing import Any
 
 from flint import fmpq
 
+from ..language.errors import require
 from ..language.statement import INDEX, RANDOM, Statement
 from ..language.tree import ZERO, Expr, clauses, number
-from .algebra import require
-from .exact import OPERATIONS, Real, Undefined, length, rational
-from .functions import Vector, greatest_variance, inner, is_mean, largest
+from ..models.exact import Vector, greatest_variance, inner, is_mean, largest
+from ..models.reals import OPERATIONS, Real, Undefined, length, rational
 from .witness import Witness
 
 Indices = Mapping[str, Any]

@@ -15,13 +15,13 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from ..language.errors import Rejected, require
 from ..language.statement import INDEX, Definition, Statement
 from ..language.time import Time
 from ..language.tree import Expr, bound
-from .algebra import Rejected, require
+from ..models.exact import Vector
+from ..models.reals import Real, hull, times
 from .evaluation import Evaluation, Failure, Indices, Random, UndefinedTerm
-from .exact import Real, hull, times
-from .functions import Vector
 from .witness import Witness
 
 Box = dict[str, Vector]

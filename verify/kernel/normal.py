@@ -14,11 +14,12 @@ from functools import cache, reduce
 
 from flint import fmpz
 
+from ..language.errors import Rejected, require
 from ..language.sorts import DIAGONAL, VECTOR
 from ..language.statement import FUNCTIONS, Statement
 from ..language.time import Clock, Time
 from ..language.tree import BINDERS, ZERO, Expr, body_at, bound, fresh, number, term
-from .algebra import ATOMS, Frac, Monomial, Rejected, factors, monomial, require, total, tree
+from .algebra import ATOMS, Frac, Monomial, factors, monomial, total, tree
 
 UNIT = Expr("unit")  # a fixed vector of length 1
 POINT = "→"  # a bound name that starts so is a vector

@@ -4,8 +4,9 @@ from fractions import Fraction
 from functools import reduce
 from math import floor
 
+from ..language.errors import Rejected, require
 from ..language.tree import Expr, body_at, both, bound, clauses, gap
-from .algebra import Frac, Rejected, factors, require, total
+from .algebra import Frac, factors, total
 from .axioms import axiom, ge, gt
 from .citation import instance
 from .context import Context, Fact

@@ -15,9 +15,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from ..language.errors import require
 from ..language.statement import Declared, Statement
 from ..language.tree import BINDERS, ZERO, Expr, both, clauses, name
-from .algebra import require
 from .axioms import eq, ge, gt
 from .verdicts import Certificate, judge
 

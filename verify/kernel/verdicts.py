@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 from flint import ctx
 
+from ..language.errors import Rejected, require
 from ..language.printing import text
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses
-from .algebra import Rejected, require
+from ..models.reals import PRECISION
 from .context import Context
 from .definedness import FALSE, required
 from .evaluation import Evaluation, Failure
-from .exact import PRECISION
 from .leaps import Leaps
 from .normal import Normal
 from .rules import check

@@ -10,11 +10,11 @@ from typing import Any
 
 from flint import fmpq
 
+from ..language.errors import require
 from ..language.statement import RANDOM, Statement
 from ..language.syntax import spelling
-from .algebra import require
-from .exact import rational
-from .functions import Affine, Profile, Separable, Vector, inner
+from ..models.exact import Affine, Profile, Separable, Vector, inner
+from ..models.reals import rational
 
 MAX_DIMENSION, MAX_LIST = 16, 64
 

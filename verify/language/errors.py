@@ -1,4 +1,4 @@
-"""Mistakes in the input, and how they are shown."""
+"""What can go wrong: a mistake in the input, a proof that does not check, or a fault of this program."""
 
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -30,7 +30,16 @@ class InputError(Exception):
             shown = "".join(c if c.isprintable() else " " for c in self.text[skip : start + 90])
             carets = "^" * max(1, min(end - start, 90))
             lines += [f"    {shown}", f"    {' ' * (start - skip)}{carets}"]
-        return "\n".join(lines)
+        return printable("\n".join(lines))
+
+
+class Fault(Exception):
+    """An internal error. It says nothing about the claim."""
+
+    def __str__(self) -> str:
+        return (
+            f"Internal error: {self.args[0]}. This is a fault of lemmacheck or of its installation, not of the claim."
+        )
 
 
 def printable(text: str) -> str:
@@ -39,8 +48,17 @@ def printable(text: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
-    """A sentence that suggests what was meant, if anything is close."""
+    """A sentence that suggests what was meant, if the word is a likely slip for one that is known."""
     options = sorted(known)
     same = [option for option in options if option.lower() == word.lower()]
-    close = same or get_close_matches(word, options, n=1, cutoff=0.5)
+    close = same or get_close_matches(word, options, n=1, cutoff=0.66)
     return f" Did you mean `{close[0]}`?" if close else ""
+
+
+class Rejected(Exception):
+    """A proof or an instance does not check."""
+
+
+def require(condition: object, why: str) -> None:
+    if not condition:
+        raise Rejected(why)

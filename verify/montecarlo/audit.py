@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..models.problems import Oracle, Problem
 from .engine import Array
-from .problems import Oracle, Problem
 from .statistics import LEVEL, Moments
 
 SLACK = 1e-6

@@ -20,9 +20,9 @@ from ..language.sorts import SORTS, fits
 from ..language.statement import INDEX, RANDOM, Statement
 from ..language.time import Clock
 from ..language.tree import ZERO, Expr, clauses, term
+from ..models.problems import Noise, Oracle, Problem
 from . import audit
 from .judging import Improbable, Judge
-from .problems import Noise, Oracle, Problem
 from .sampling import Sampled, dimension_of
 from .statistics import Simulation
 

@@ -14,9 +14,9 @@ import numpy as np
 
 from ..language.statement import INDEX
 from ..language.tree import Expr
-from ..saving import save
+from ..models.problems import Noise, Oracle
+from ..storage.files import save
 from .engine import Array, Function, Indices, Key, Run
-from .problems import Noise, Oracle
 from .sampling import Bound, Sampled
 from .tracing import COORDINATE, Graph, Loop, Node, Untraceable, kind_of
 

@@ -12,8 +12,8 @@ import numpy as np
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses
 from ..language.units import F, X
+from ..models.batched import Pieces, Turning
 from .engine import Array, Indices, Key, Run, constant, room, total
-from .families import Pieces, Turning
 
 Gene = tuple[str, int | None, str]  # a name, its index, and which part of its value
 MAX_ENTRIES = 1_500_000

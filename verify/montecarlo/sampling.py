@@ -13,8 +13,8 @@ from ..language.errors import InputError
 from ..language.statement import Statement
 from ..language.time import Clock
 from ..language.tree import Expr, at, term
+from ..models.problems import Noise, Oracle, Problem
 from .engine import Array, Function, Key, Run, constant
-from .problems import Noise, Oracle, Problem
 
 ENTRIES_PER_DRAW, PATHS = 2**16, 4
 

@@ -12,11 +12,11 @@ from importlib.metadata import version
 from platform import python_version
 from typing import Any
 
-from .. import papers
-from ..claim import VERDICTS, Claim, Finding
+from ..claims import papers, registry
+from ..claims.claim import VERDICTS, Claim, Finding
 from ..constants.derivation import Derivation
+from ..explain.results import Result
 from ..language.symbolic import from_sympy
-from ..results import Result
 from . import figures, typesetting
 
 KINDS = ("false as printed", "unstated assumption", "proof gap", "typo")
@@ -190,7 +190,7 @@ class Contents:
             grouped.setdefault(papers.home(claim), []).append(claim)
         parts = []
         for name, claims in grouped.items():
-            paper = papers.paper(name) if name else None
+            paper = registry.paper(name) if name else None
             audit = [claim for claim in claims if paper and claim not in paper.claims]
             families: dict[Claim, list[Entry]] = {}
             for claim in (claim for claim in claims if claim not in audit):

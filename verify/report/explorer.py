@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-from .. import papers
+from ..claims import papers
 from ..constants.derivation import Derivation
 from ..constants.setting import evaluate
 from ..language.printing import latex, latex_name, text

@@ -13,11 +13,11 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from ..claim import Claim
-from ..kernel.functions import Separable
+from ..claims.claim import Claim
+from ..explain.results import Result
 from ..kernel.witness import Witness
+from ..models.exact import Separable
 from ..montecarlo.statistics import Simulation
-from ..results import Result
 
 COLOURS = {"ink": "#1d2430", "good": "#14703c", "bad": "#b3261e", "open": "#8a5a00", "paper": "#fffffe"}
 _LOOKS = {"holds": ("good", "o"), "tight": ("open", "D"), "violated": ("bad", "X"), "overflow": ("bad", "s")}

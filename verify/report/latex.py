@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..claim import Claim
+from ..claims.claim import Claim
+from ..explain.results import Result
 from ..language.printing import latex_text
-from ..results import Result
 from .typesetting import statement
 
 _START = r"""\documentclass{article}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..claim import Claim
+from ..claims.claim import Claim
 from ..language.printing import SIGNS, latex, latex_name
 from ..language.statement import Statement
 from ..language.tree import RELATIONS, Expr, bound

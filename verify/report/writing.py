@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
+from ..explain.results import as_json
 from ..language.markdown import fenced, markdown
-from ..results import as_json
-from ..saving import save
+from ..storage.files import save
 from . import explorer
 from .contents import Contents
 from .figures import COLOURS

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.algebra import Rejected
 from ..kernel.axioms import arguments, ge, gt
 from ..kernel.context import Context
 from ..kernel.definedness import FALSE, FOREVER, required
 from ..kernel.normal import UNIT, Normal
 from ..kernel.rules import check
 from ..kernel.verdicts import Certificate, failure, fingerprint, judge
+from ..language.errors import Rejected
 from ..language.printing import text
 from ..language.sorts import VECTOR
 from ..language.statement import Statement

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.algebra import Rejected
 from ..kernel.evaluation import Failure
 from ..kernel.verdicts import failure
+from ..language.errors import Rejected
 from ..language.statement import RANDOM
 from ..language.tree import Expr
+from ..models.batched import Pieces, Turning
 from ..montecarlo.drawing import repair
 from ..montecarlo.engine import Array, Key
-from ..montecarlo.families import Pieces, Turning
 from ..montecarlo.population import Enumerated, Population, TooLarge
 from ..montecarlo.survey import margins
 

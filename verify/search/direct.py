@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
-from ..kernel.algebra import Frac, Rejected, factors, tree
+from ..kernel.algebra import Frac, factors, tree
 from ..kernel.axioms import ge
+from ..language.errors import Rejected
 from ..language.tree import ONE, Expr
 from .combination import Combination, cancelling
 from .facts import NOTHING, Known, Proof, axiom, plus, shown, times

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..kernel.algebra import ATOMS, Frac, Rejected, factors, tree
+from ..kernel.algebra import ATOMS, Frac, factors, tree
 from ..kernel.axioms import axiom as statement_of
 from ..kernel.axioms import eq, ge
 from ..kernel.context import Context, Fact
 from ..kernel.definedness import FOREVER
+from ..language.errors import Rejected
 from ..language.time import Time
 from ..language.tree import Expr, at, body_at, bound, gap
 from .budget import Budget

@@ -14,10 +14,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..kernel.algebra import Frac, Rejected, factors, tree
+from ..kernel.algebra import Frac, factors, tree
 from ..kernel.axioms import ge, gt
 from ..kernel.context import Fact
 from ..kernel.normal import Normal
+from ..language.errors import Rejected
 from ..language.tree import ONE, Expr
 from .budget import Budget
 from .facts import NOTHING, Known, Proof, axiom, coefficients, divide, plus, shown, size, square, times, weight

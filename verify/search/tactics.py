@@ -7,13 +7,14 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 
-from ..kernel.algebra import Frac, Rejected, tree
+from ..kernel.algebra import Frac, tree
 from ..kernel.axioms import arguments, eq, ge, gt
 from ..kernel.citation import instance
 from ..kernel.context import Context
 from ..kernel.definedness import FOREVER
 from ..kernel.normal import POINT
 from ..kernel.rules import check, inductive
+from ..language.errors import Rejected
 from ..language.statement import Citation
 from ..language.tree import ZERO, Expr, body_at, bound, clauses, fresh, gap, name, substitute, term
 from .analysis import analyse

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from .kernel.algebra import Rejected, require
-from .kernel.verdicts import Certificate
-from .language.tree import Expr
+from ..kernel.verdicts import Certificate
+from ..language.errors import Rejected, require
+from ..language.tree import Expr
 
 FORMAT = 1
 MAX_BYTES, MAX_NODES, MAX_DEPTH, MAX_SIZE = 50_000_000, 500_000, 1500, 10**12

@@ -7,16 +7,16 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from .certificates import decode
-from .describing import described, proof_text
-from .kernel.algebra import Rejected
-from .kernel.verdicts import failure, judge
-from .language.errors import InputError
-from .language.statement import Statement
-from .language.tree import Expr
-from .language.units import mismatches
-from .results import Best, Result, Trial
-from .search.budget import Budget, OutOfTime
+from ..explain.describing import described, proof_text
+from ..explain.results import Best, Result, Trial
+from ..kernel.verdicts import failure, judge
+from ..language.errors import InputError, Rejected
+from ..language.statement import Statement
+from ..language.tree import Expr
+from ..language.units import mismatches
+from ..search.budget import Budget, OutOfTime
+from ..storage.certificates import decode
+from .serving import serve
 
 ADVICE = 5000  # units of work
 
@@ -38,7 +38,7 @@ def examine(
     """
     import numpy as np
 
-    from .search.certify import searched
+    from ..search.certify import searched
 
     started, budget = perf_counter(), Budget(timeout)
     search, hints = searched(statement, budget, witness, seed, model and decode(model)), list[str]()
@@ -59,7 +59,7 @@ def examine(
     if (repairs := repairs and judgement.verdict in ("refuted", "undefined")) or (
         unused and judgement.verdict == "proved"
     ):
-        from .constants import advice
+        from ..constants import advice
 
         spare: list[str] = []
         with suppress(OutOfTime), budget.at_most(ADVICE if repairs else inf):
@@ -82,7 +82,7 @@ def _require_breaking(statement: Statement, witness: Any) -> None:
 def optimise(
     statement: Statement, constant: str, side: int, values: Mapping[str, Expr], for_all: list[str], timeout: float
 ) -> Best:
-    from .constants import best
+    from ..constants import best
 
     started = perf_counter()
     found = best.optimise(statement, constant, side, values, for_all, Budget(timeout))
@@ -91,8 +91,8 @@ def optimise(
 
 def simulate(fields: Mapping[str, Any], values: Mapping[str, float], source: Any, seed: int) -> Trial:
     """`source` is an experiment, or the problem, noise, dimension and trials of an automatic one."""
+    from ..claims.claim import Claim
     from .automatic import experiment
-    from .claim import Claim
 
     claim, name = Claim(**fields), source[0] if isinstance(source, tuple) else source.name
     try:
@@ -123,3 +123,7 @@ def replay(statement: Statement, data: Any) -> Result:
     return replace(
         described(statement, certificate, judgement, {}, prose=False), seconds=round(perf_counter() - started, 3)
     )
+
+
+if __name__ == "__main__":
+    serve({"examine": examine, "optimise": optimise, "simulate": simulate, "replay": replay})

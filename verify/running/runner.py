@@ -8,19 +8,20 @@ from itertools import chain, product
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from .claim import Claim
-from .language.errors import InputError, nearest
-from .language.printing import text
-from .language.reading import read_formula, under
-from .results import Best, Result, Step, Trial
-from .sources import load
+from ..claims.claim import Claim
+from ..claims.sources import load
+from ..explain.results import Best, Result, Step, Trial
+from ..language.errors import Fault, InputError, nearest, printable
+from ..language.printing import text
+from ..language.reading import read_formula, under
 from .workers import Pool, Stopped
 
 if TYPE_CHECKING:
-    from .montecarlo.experiment import Experiment
+    from ..montecarlo.experiment import Experiment
 
 Target = str | PathLike[str] | Claim
-TIMEOUT = 120.0
+TIMEOUT, BEST_TIMEOUT = 120.0, 30.0
+JOBS = f"{__package__}.jobs"  # the module that each child runs
 
 
 @contextmanager
@@ -36,6 +37,11 @@ def _one(target: Target) -> Claim:
     if len(claims := load(target)) != 1:
         raise InputError(f"`{target}` holds {len(claims)} claims, where one is needed.")
     return claims[0]
+
+
+def _undecided(claim: Claim, **fields: Any) -> Result:
+    steps = tuple(Step(text(step.formula), "unknown") for step in claim.statement.steps)
+    return Result(claim.name, "unknown", steps=steps, **fields)
 
 
 def check_all(
@@ -54,7 +60,7 @@ def check_all(
     `typeset` adds each proof in LaTeX. `progress` is called, from any thread, as each search ends.
     """
     claims, results = load(*targets), []
-    with Pool(len(claims), executor) as pool:
+    with Pool(JOBS, len(claims), executor) as pool:
 
         def search(claim: Claim, model: Any = None) -> Future[Result]:
             closest = thorough and not claim.statement.recursions
@@ -91,8 +97,9 @@ def check_all(
                 with _about(claim):
                     result = searches[claim].result()
             except Stopped as error:
-                steps = tuple(Step(text(step.formula), "unknown") for step in claim.statement.steps)
-                result = Result(claim.name, "unknown", reason=f"The search stopped: {error}.", steps=steps)
+                result = _undecided(claim, reason=f"The search stopped: {error}.", seconds=round(error.args[1], 3))
+            except Fault as error:
+                result = _undecided(claim, fault=str(error))
             results.append(replace(result, expect=claim.expect, simulations=(*experiments[claim], *result.simulations)))
     return results
 
@@ -106,7 +113,7 @@ def assert_claim(target: Target, **options: Any) -> Result:
     """Raise `AssertionError`, with the mathematics, unless the claim has its expected verdict."""
     __tracebackhide__ = True
     if (result := check(target, **options)).status:
-        raise AssertionError(f"{_one(target)}\n{replace(result, proof='')}")
+        raise AssertionError(printable(f"{_one(target)}\n{replace(result, proof='')}"))
     return result
 
 
@@ -115,7 +122,7 @@ def recheck(claims: Sequence[Claim], certificates: Mapping[str, Any], timeout: f
     results = []
     if missing := [claim.name for claim in claims if claim.name not in certificates]:
         raise InputError("there is no certificate for it. Name the claims that were saved.", claim=missing[0])
-    with Pool(len(claims)) as pool:
+    with Pool(JOBS, len(claims)) as pool:
         longest = sorted(claims, key=lambda claim: (claim.witness is None, -len(claim.statement.steps)))
         replays = {
             claim: pool.submit(timeout, "replay", claim.statement, certificates[claim.name]) for claim in longest
@@ -134,7 +141,7 @@ def best_all(
     minimize: str | None = None,
     values: Mapping[str, object] | None = None,
     for_all: Sequence[str] = (),
-    timeout: float = 30.0,
+    timeout: float = BEST_TIMEOUT,
 ) -> list[Best]:
     """The best value of a declared scalar, for each claim that declares it.
 
@@ -151,7 +158,7 @@ def best_all(
             raise InputError(
                 f"no claim declares a scalar `{label}`.{nearest(label, set(chain(*scalars.values())) - {label})}"
             )
-    with Pool(len(claims)) as pool:
+    with Pool(JOBS, len(claims)) as pool:
         jobs = []
         for claim in claims:
             with under("--set"):
@@ -166,7 +173,7 @@ def best_all(
             free = [k for k in for_all if k in scalars[claim] and k not in (constant, *fixed)]
             jobs.append(pool.submit(timeout, "optimise", claim.statement, constant, side, fixed, free, timeout))
         return [
-            Best(claim.name, constant, side, reason=f"The search stopped: {error}.")
+            Best(claim.name, constant, side, reason=f"The search stopped: {error}.", seconds=round(error.args[1], 3))
             if isinstance(error := job.exception(), Stopped)
             else job.result()
             for claim, job in zip(claims, jobs, strict=True)
@@ -206,7 +213,7 @@ def simulate(
     automatic = [(problem, noise, dimension, trials) for problem in problems]
     runs = list(product(settings, experiments or automatic, seeds))
     fields = {key: value for key, value in claim.fields.items() if key not in ("steps", "revises", "witness")}
-    with Pool(len(runs), executor) as pool:
+    with Pool(JOBS, len(runs), executor) as pool:
         jobs = [pool.submit(float("inf"), "simulate", fields, *run) for run in runs]
         try:
             return [job.result() for job in jobs]

@@ -6,16 +6,16 @@ from typing import Any
 
 from flint import arb
 
-from .certificates import encode
-from .kernel.context import Context
-from .kernel.definedness import FALSE, implied
-from .kernel.verdicts import Certificate, Judgement
-from .language.printing import text
-from .language.statement import Statement
-from .language.tree import Expr, clauses
+from ..kernel.context import Context
+from ..kernel.definedness import FALSE, implied
+from ..kernel.verdicts import Certificate, Judgement
+from ..language.printing import text
+from ..language.statement import Statement
+from ..language.tree import Expr, clauses
+from ..storage.certificates import encode
+from .instances import failure_text, instance_text
+from .proofs import Writer
 from .results import Result, Step
-from .search.instances import failure_text, instance_text
-from .search.wording import Writer
 
 
 def described(

@@ -10,8 +10,10 @@ from math import isfinite
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
+from ..language.errors import printable
+
 if TYPE_CHECKING:
-    from .montecarlo.statistics import Simulation
+    from ..montecarlo.statistics import Simulation
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Result:
-    """`reason` is the counterexample, the clash, or what was tried. `proof` is the checked proof, in words."""
+    """`reason` is the counterexample, the clash, or what was tried. `proof` is the checked proof, in words.
+
+    `fault` is an internal error that kept the claim from being checked.
+    """
 
     name: str
     verdict: str
@@ -39,6 +44,7 @@ class Result:
     conditions: tuple[str, ...] = ()
     witness: Mapping[str, Any] | None = field(default=None, repr=False)
     certificate: Mapping[str, Any] | None = field(default=None, repr=False)
+    fault: str = ""
     seconds: float = field(default=0.0, compare=False)
 
     def __bool__(self) -> bool:
@@ -47,7 +53,9 @@ class Result:
 
     @property
     def status(self) -> int:
-        """0 as expected, 1 wrong, 3 unknown."""
+        """0 as expected, 1 wrong, 2 not checked, 3 unknown."""
+        if self.fault:
+            return 2
         broken = any(step.verdict in ("refuted", "undefined") for step in self.steps)
         broken |= any(simulation.outcome == "violated" for simulation in self.simulations)
         if self.verdict not in (self.expect, "unknown") or (broken and self.expect == "proved"):
@@ -56,16 +64,31 @@ class Result:
         return 3 if self.verdict != self.expect or open_step else 0
 
     @property
+    def headline(self) -> str:
+        return "internal error" if self.fault else self.verdict
+
+    @property
+    def caveat(self) -> str:
+        """What a line that shows only the verdict must not leave out."""
+        notes = [f"expected {self.expect}"] if self.expect not in (self.verdict, "proved") else []
+        if self.verdict == "proved":
+            steps = enumerate(self.steps, 1)
+            notes += [f"step {number} is {step.verdict}" for number, step in steps if step.verdict != "proved"]
+            if self.witness is None:
+                notes.append("no example meets the hypotheses")
+        return "; ".join(notes)
+
+    @property
     def evidence(self) -> str:
         """The simulations in a few words."""
         counts: Counter[str] = Counter(simulation.outcome for simulation in self.simulations)
-        found = [outcome for outcome in ("violated", "overflow", "holds", "tight") if counts[outcome]]
+        found = [outcome for outcome in ("violated", "overflow", "inconclusive", "holds", "tight") if counts[outcome]]
         return ", ".join(outcome + f" ({counts[outcome]})" * (counts.total() > 1) for outcome in found) or "none"
 
     def details(self, proof: bool = False) -> str:
-        lines = [self.reason, *self.hints]
+        lines = [self.fault, self.reason, *self.hints]
         for number, step in enumerate(self.steps, 1):
-            if step.verdict not in ("proved", "vacuous"):
+            if step.verdict not in ("proved", "vacuous") and not self.fault:
                 lines += [f"Step {number} is {step.verdict}: {step.formula}", indent(step.reason, "  ")]
         if self.verdict == "proved" and any(step.verdict in ("refuted", "undefined") for step in self.steps):
             lines.append("The claim stands: its proof does not use the faulty step.")
@@ -74,19 +97,21 @@ class Result:
                 lines.append(
                     f"Simulation {s.outcome} on {s.name}: left {s.left:.6g}, right {s.right:.6g} (seed {s.seed})."
                 )
+            if s.outcome == "inconclusive":
+                lines.append(f"Simulation inconclusive on {s.name}: {s.reason}.")
         if self.conditions:
             lines.append(f"The hypotheses are defined only where {', '.join(self.conditions)}.")
         lines += [f"Warning: {warning}" for warning in self.warnings]
-        return "\n".join(filter(None, [*lines, self.proof * proof]))
+        return printable("\n".join(filter(None, [*lines, self.proof if proof else ""])))
 
     def __str__(self) -> str:
         expected = f" (expected {self.expect})" * (self.verdict != self.expect)
-        return f"{self.name}: {self.verdict}{expected}\n{indent(self.details(proof=True), '  ')}".rstrip()
+        return f"{printable(self.name)}: {self.headline}{expected}\n{indent(self.details(proof=True), '  ')}".rstrip()
 
     def _repr_markdown_(self) -> str:
-        from .language.markdown import fenced, markdown
+        from ..language.markdown import fenced, markdown
 
-        return f"**{markdown(self.name)}: {self.verdict}**\n\n{fenced(self.details(proof=True))}"
+        return f"**{markdown(self.name)}: {self.headline}**\n\n{fenced(self.details(proof=True))}"
 
 
 def as_json(value: Any) -> Any:
@@ -158,4 +183,4 @@ class Best:
 
 def exit_status(results: Iterable[Result]) -> int:
     found = {result.status for result in results}
-    return 1 if 1 in found else max(found, default=0)
+    return next((status for status in (2, 1, 3) if status in found), 0)

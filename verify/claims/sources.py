@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from . import papers
+from ..language.errors import InputError, nearest
+from ..language.reading import require_keys
+from . import registry
 from .claim import FILE_KEYS, Claim
-from .language.errors import InputError, nearest
-from .language.reading import require_keys
 
 MAX_BYTES = 5_000_000
 _HEADER = re.compile(r"^[ \t]*\[\[\s*claim\s*\]\]", re.MULTILINE)
@@ -19,15 +19,15 @@ _HEADER = re.compile(r"^[ \t]*\[\[\s*claim\s*\]\]", re.MULTILINE)
 def load(*targets: str | PathLike[str] | Claim) -> list[Claim]:
     """The claims of files, `FILE::NAME`, folders, papers and results; with no target, of every paper."""
     claims = []
-    for target in targets or papers.names():
+    for target in targets or registry.names():
         if isinstance(target, Claim):
             claims.append(target)
         elif not isinstance(target, str | PathLike):
             raise InputError(f"a target is a claim, a path or a name, and not a {type(target).__name__}.")
         elif Path(target).is_file():
             claims += read_file(Path(target))
-        elif Path(target).is_dir() and not (target in papers.names() and isinstance(target, str)):
-            if not (files := sorted(Path(target).rglob("*.claims.toml"))):
+        elif Path(target).is_dir() and not (target in registry.names() and isinstance(target, str)):
+            if not (files := _claim_files(Path(target))):
                 raise InputError("this folder has no `*.claims.toml` file.", file=str(target))
             claims += [claim for file in files for claim in read_file(file)]
         elif (file := Path(str(target).rpartition("::")[0])).is_file():
@@ -36,8 +36,12 @@ def load(*targets: str | PathLike[str] | Claim) -> list[Claim]:
                 raise InputError(f"there is no claim `{name}`.{nearest(name, named)}", file=str(file))
             claims.append(named[name])
         else:
-            claims += papers.bundled(str(target))
+            claims += registry.registered(str(target))
     return claims
+
+
+def _claim_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.name.lower().endswith(".claims.toml") and path.is_file())
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

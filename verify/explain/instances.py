@@ -6,10 +6,10 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..kernel.evaluation import Failure
-from ..kernel.functions import Affine, Profile, Separable
 from ..kernel.witness import Witness
 from ..language.printing import text
 from ..language.statement import RANDOM, Statement
+from ..models.exact import Affine, Profile, Separable
 
 
 def _real(a: Any) -> str:

@@ -1,4 +1,4 @@
-"""A claim, and a paper of claims."""
+"""A claim."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from .language.errors import InputError, nearest
-from .language.printing import latex, text
-from .language.reading import KEYS, read_statement, require_keys
-from .language.tree import Expr
+from ..language.errors import InputError, nearest
+from ..language.printing import latex, text
+from ..language.reading import KEYS, read_statement, require_keys
+from ..language.tree import Expr
+from .registry import registered
 
 if TYPE_CHECKING:
-    from .constants.derivation import Derivation
-    from .constants.setting import Model
-    from .montecarlo.experiment import Experiment
+    from ..constants.derivation import Derivation
+    from ..constants.setting import Model
+    from ..montecarlo.experiment import Experiment
 
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown")
 FILE_KEYS = (*KEYS, "source", "expect", "note", "witness", "revises", "setting")
@@ -76,7 +77,7 @@ class Claim:
     @cached_property
     def model(self) -> Model:
         """The claim as formulas in its parameters."""
-        from .constants.setting import Model
+        from ..constants.setting import Model
 
         return Model.of(self.statement, self.fields.get("setting", {}))
 
@@ -120,27 +121,7 @@ class Claim:
 def _named(target: Any) -> Claim:
     if isinstance(target, Claim):
         return target
-    from .papers import bundled
-
-    found = bundled(target) if isinstance(target, str) and "/" in target else []
+    found: list[Claim] = registered(target) if isinstance(target, str) and "/" in target else []
     if len(found) != 1:
         raise InputError(f"`{target}` is neither an earlier claim of the file nor a result of a paper.", str(target))
     return found[0]
-
-
-@dataclass(frozen=True)
-class Paper:
-    """What a package registers under the entry point group `lemmacheck.papers`.
-
-    `audit` gives the displayed lines of the proofs. It is called only when `PAPER/audit` is wanted.
-    """
-
-    title: str
-    summary: str
-    results: Sequence[Claim]
-    improved: Sequence[Claim] = ()
-    audit: Callable[[], Sequence[Claim]] = tuple
-
-    @property
-    def claims(self) -> list[Claim]:
-        return [*self.results, *self.improved]

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from . import toys
-from .claim import Claim
-from .constants.setting import evaluate
-from .kernel.axioms import arguments
-from .language.errors import InputError
-from .language.tree import ONE, clauses, name
-from .montecarlo.experiment import Experiment
-from .montecarlo.problems import Problem
+from .. import toys
+from ..claims.claim import Claim
+from ..constants.setting import evaluate
+from ..kernel.axioms import arguments
+from ..language.errors import InputError
+from ..language.tree import ONE, clauses, name
+from ..models.problems import Problem
+from ..montecarlo.experiment import Experiment
 
 LONGEST = 3e10  # trials times dimension times steps, for a horizon that the user did not choose
 NOISES = {"sign": toys.signs, "gaussian": toys.gaussian, "heavy": toys.heavy}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .engine import Array, total
+from ..montecarlo.engine import Array, total
 
 
 def turn(x: Array, tangent: Array) -> Array:

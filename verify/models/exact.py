@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_mat
 
-from .algebra import Rejected
-from .exact import Real, Undefined, maximum, times
+from ..language.errors import Rejected
+from .reals import Real, Undefined, maximum, times
 
 Vector = tuple[Real, ...]
 

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from .engine import Array
+from ..montecarlo.engine import Array
 
 
 @dataclass(frozen=True, eq=False)

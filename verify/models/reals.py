@@ -7,8 +7,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
+from ..language.errors import Rejected, require
 from ..language.tree import Expr
-from .algebra import Rejected, require
 
 Real = Any  # an fmpq or an arb
 PRECISION, MAX_BITS = 256, 20_000

@@ -15,7 +15,7 @@ from ..kernel.rules import derive, inductive, multiply
 from ..language.printing import latex, latex_text, text
 from ..language.statement import Statement
 from ..language.tree import ONE, ZERO, Expr, body_at, bound, clauses, fresh, number, term
-from .terms import is_moment, is_vector
+from ..search.terms import is_moment, is_vector
 
 
 class Writer:

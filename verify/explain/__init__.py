@@ -1,0 +1,1 @@
+"""Proofs, counterexamples and failures in a reader's words."""

@@ -1,0 +1,1 @@
+"""Run jobs in guarded child processes."""
