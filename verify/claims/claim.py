@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..language.errors import InputError, nearest
+from ..language.errors import InputError, nearest, printable
 from ..language.printing import latex, text
 from ..language.reading import KEYS, read_statement, require_keys
 from ..language.tree import Expr
@@ -59,6 +60,7 @@ class Claim:
             for key in ("name", "source", "note", "expect"):
                 if not isinstance(getattr(self, key), str):
                     raise InputError(f"`{key}` must be text in quotes.", key)
+            self.source, self.note = _prose(self.source), _prose(self.note)
             if self.expect not in VERDICTS:
                 hint = nearest(self.expect, VERDICTS) or f" They are {', '.join(VERDICTS)}."
                 raise InputError(f"`{self.expect}` is not a verdict.{hint}", self.expect, key="expect")
@@ -108,7 +110,7 @@ class Claim:
 
     def __str__(self) -> str:
         rows = [(key * (i == 0), line) for key, lines in self.parts(text).items() for i, line in enumerate(lines)]
-        return "\n".join([self.name, *(f"  {key:<7}{line}" for key, line in rows)])
+        return "\n".join([printable(self.name), *(f"  {key:<7}{line}" for key, line in rows)])
 
     def __repr__(self) -> str:
         return f"<Claim {self.name}>"
@@ -116,6 +118,20 @@ class Claim:
     def _repr_latex_(self) -> str:
         rows = [(key * (i == 0), line) for key, lines in self.parts(latex).items() for i, line in enumerate(lines)]
         return r"\begin{align*}" + r"\\".join(rf"&\text{{{key}}} && {line}" for key, line in rows) + r"\end{align*}"
+
+
+def _prose(words: str) -> str:
+    r"""In double quotes, the `\b` of `\beta` is an escape. Put back the letters that such escapes took from LaTeX."""
+    escapes = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\n": "n"}
+    commands = r"[\a\x08\f\v](?=[a-z])|\t(?=au\b|heta|imes|ilde|frac|ext)|\r(?=ho(?![a-z])|angle|Vert)|\n(?=abla)"
+
+    def restored(match: re.Match[str]) -> str:
+        return "\\" + escapes[match[0]]
+
+    def in_mathematics(match: re.Match[str]) -> str:
+        return re.sub(r"[\t\r](?=[a-zA-Z])|\n(?=(u|eq?|ot|orm)(?![a-z]))", restored, match[0])
+
+    return printable(re.sub(r"\$[^$]*\$", in_mathematics, re.sub(commands, restored, words)))
 
 
 def _named(target: Any) -> Claim:

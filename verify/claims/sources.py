@@ -112,6 +112,8 @@ def _toml_error(text: str, message: str) -> InputError:
         hint = ' Use straight quotes: "...".'
     elif source.startswith("```"):
         hint = " Remove the Markdown fence around the claims."
+    elif "\\" in source and re.match(r"\s*(note|source)\b", source):
+        hint = " Put text with backslashes in single quotes: '...'."
     elif "\\" in source:
         hint = " LaTeX commands are not read: write `eta*norm(g)^2`, `a/b` and `<=`."
     elif source[column : column + 1] == "[":

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from .. import __version__
-from ..language.errors import InputError, printable
+from ..language.errors import Fault, InputError, printable
 
 _COMMANDS = {  # the module that has each, and what it does
     "check": ("checking", "give each claim a verdict"),
@@ -73,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     option("check", "--latex", type=Path, metavar="FILE", help="write the claims and their proofs as LaTeX")
     option("check", "--save", type=Path, metavar="FILE", help="write the certificates")
+    option("check report", "--force", action="store_true", help="replace files, whoever wrote them")
     option(
         "constants simulate",
         "--set",
@@ -112,13 +113,18 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     gc.set_threshold(100_000)  # reading claims makes many objects, and keeps them
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        print("The output cannot be used: it is closed.", file=sys.stderr)
+        return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
         status: int = getattr(import_module(f".{_COMMANDS[options.command][0]}", __name__), options.command)(options)
         sys.stdout.flush()
         return status
-    except InputError as error:
+    except (InputError, Fault) as error:
         print(printable(str(error)), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
@@ -127,4 +133,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(f"{error.filename or 'The output'} cannot be used: {error.strerror}.", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
+        return 2
+    except Exception as error:
+        print(printable(str(Fault.of(error))), file=sys.stderr)
         return 2

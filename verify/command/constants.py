@@ -9,19 +9,24 @@ from ..claims.claim import Claim
 from ..claims.papers import family
 from ..claims.sources import load
 from ..language.errors import InputError, nearest, printable
-from ..language.sorts import spelt_out
+from ..language.sorts import respelt, spelt_out
 from ..running.runner import BEST_TIMEOUT, best_all
 from .shared import assignments, literal, print_json, print_table, real
 
 
 def constants(options: Namespace) -> int:
-    claims, values = load(*options.targets), assignments(options)
+    claims, values = load(*options.targets), {}
+    for name, (value, *others) in assignments(options).items():
+        if set(others) - {value}:
+            raise InputError(f"`{name}` is set more than once. Only `simulate` takes several values.", key="--set")
+        values[name] = value
     if options.maximize or options.minimize:
         wishes = {"maximize": options.maximize, "minimize": options.minimize, "for_all": options.for_all}
         found = best_all(*claims, values=values, timeout=options.timeout or BEST_TIMEOUT, **wishes)
         print_json(found) if options.json else print(printable("\n".join(map(str, found))))
         return 0 if all(best.best or best.bracket for best in found) else 3
-    values = {spelt_out(name): value for name, value in values.items()}
+    known = [name for claim in claims for name in claim.statement.parameters]
+    values = {respelt(name, [*known, spelt_out(name)]): value for name, value in values.items()}
     if "eps" in values and any(_is_tuned(other) for claim in claims for other in family(claim, claims)):
         return _settings(claims, {name: real(value) for name, value in values.items()}, options.json)
     if "eps" in values and not any(claim.derivation for claim in claims):

@@ -10,8 +10,8 @@ from ..claims.claim import Claim
 from ..claims.sources import load
 from ..explain.results import exit_status
 from ..report.contents import Contents
-from ..report.writing import page, write
-from ..storage.files import save
+from ..report.writing import page, require_replaceable, write
+from ..storage.files import write_whole
 from .shared import checked
 
 
@@ -38,8 +38,9 @@ def report(options: Namespace) -> int:
     ]
     claims = load(*options.targets) + audits
     options.out.mkdir(parents=True, exist_ok=True)
+    require_replaceable(options.out, options.force)
     contents = _contents(claims, options, thorough=True)
-    print("Wrote", ", ".join(map(str, write(contents, options.out))))
+    print("Wrote", ", ".join(map(str, write(contents, options.out, options.force))))
     return exit_status(entry.result for entry in contents.entries)
 
 
@@ -48,7 +49,7 @@ def explore(options: Namespace) -> int:
     contents = _contents(
         [member for claim in claims for member in papers.family(claim, claims)], options, thorough=False
     )
-    save(path := Path(tempfile.mkdtemp(prefix="lemmacheck-")) / "report.html", page(contents))
+    write_whole(path := Path(tempfile.mkdtemp(prefix="lemmacheck-")) / "report.html", page(contents))
     anchor = next(entry.anchor for entry in contents.entries if entry.claim is claims[0])
     print(address := f"{path.as_uri()}#explore?result={anchor}", flush=True)
     webbrowser.open(address)

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -17,6 +18,7 @@ from ..claims.claim import Claim
 from ..explain.results import Result, as_json
 from ..language.errors import InputError, printable
 from ..language.reading import read_statement, under
+from ..language.sorts import respelt
 from ..language.syntax import spelling
 from ..language.tree import Expr
 from ..running.runner import TIMEOUT, check_all
@@ -27,16 +29,16 @@ def cluster(options: Namespace) -> Iterator[Executor | None]:
     if not (address := getattr(options, "scheduler", None)):
         yield None
         return
-    try:
-        from distributed import Client
+    from ..running.cluster import Cluster
 
-        client = Client(address, timeout=10, set_as_default=False)
-    except ImportError:
-        raise InputError("--scheduler needs Dask: install lemmacheck with its extra `dask`.") from None
-    except (OSError, ValueError, RuntimeError):
-        raise InputError(f"no Dask scheduler answers at {address}.") from None
-    with client:
-        yield client.get_executor(pure=False)
+    with Cluster(address) as executor:
+        yield executor
+
+
+def distinct_names(claims: Sequence[Claim]) -> list[str]:
+    """Each claim's name; with its file, where another has that name too."""
+    counts = Counter(claim.name for claim in claims)
+    return [claim.name if counts[claim.name] == 1 else f"{claim.place[0]}::{claim.name}" for claim in claims]
 
 
 def checked(claims: Sequence[Claim], options: Namespace, **wishes: Any) -> list[Result]:
@@ -68,11 +70,15 @@ def print_table(head: Sequence[str], rows: Iterable[Sequence[str | Text]], whole
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def assignments(options: Namespace) -> dict[str, str]:
-    pairs = [[part.strip() for part in text.partition("=")] for text in options.set]
-    for text in (text for text, pair in zip(options.set, pairs, strict=True) if not all(pair)):
-        raise InputError("write NAME=VALUE.", text, key="--set")
-    return {spelling(name): value for name, _, value in pairs}
+def assignments(options: Namespace) -> dict[str, list[str]]:
+    """The values that `--set` gives each name."""
+    found: dict[str, list[str]] = {}
+    for text in options.set:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise InputError("write NAME=VALUE.", text, key="--set")
+        found.setdefault(respelt(spelling(name), found), []).append(value)
+    return found
 
 
 def literal(text: str) -> Expr:

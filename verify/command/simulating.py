@@ -6,7 +6,7 @@ from ..claims.sources import load
 from ..explain.results import Trial
 from ..language.errors import InputError
 from ..running import runner
-from .shared import assignments, cluster, print_json, print_table, real
+from .shared import assignments, cluster, distinct_names, print_json, print_table, real
 
 
 def _row(trial: Trial) -> list[str]:
@@ -18,25 +18,26 @@ def _row(trial: Trial) -> list[str]:
     if not (s := trial.simulation):
         return [*start, "not run", "", "", "", trial.error]
     interval, used = "{:.3g} to {:.3g}".format(*s.interval), "" if s.used is None else f"{s.used:.2%}"
-    return [*start, s.outcome, f"{s.left:.6g}", f"{s.right:.6g}", used, interval]
+    return [*start, s.outcome, f"{s.left:.6g}", f"{s.right:.6g}", used, s.reason or interval]
 
 
 def simulate(options: Namespace) -> int:
     if not options.targets:
         raise InputError("name the file or result to simulate.")
     claims = load(*options.targets)
-    values = {name: list(map(real, text.split(","))) for name, text in assignments(options).items()}
+    values = {name: list(map(real, ",".join(texts).split(","))) for name, texts in assignments(options).items()}
     wishes = {"noise": options.noise, "dimension": options.dimension, "trials": options.trials}
     wishes |= {"problems": options.problem} if options.problem else {}
     seeds = range(options.seed, options.seed + options.seeds)
     with cluster(options) as executor:
-        found = {
-            claim.name: runner.simulate(claim, values, seeds=seeds, executor=executor, **wishes) for claim in claims
-        }
+        found = [runner.simulate(claim, values, seeds=seeds, executor=executor, **wishes) for claim in claims]
     if options.json:
-        print_json([{"name": name, "trials": trials} for name, trials in found.items()])
-    for name, trials in () if options.json else found.items():
-        print_table((name, "parameters", "seed", "outcome", "left", "right", "used", "left - right"), map(_row, trials))
-    outcomes = [{trial.simulation.outcome for trial in found[claim.name] if trial.simulation} for claim in claims]
-    wrong = any("violated" in seen and claim.expect == "proved" for claim, seen in zip(claims, outcomes, strict=True))
-    return 1 if wrong else 0 if all(seen and "overflow" not in seen for seen in outcomes) else 3
+        print_json([{"name": claim.name, "trials": trials} for claim, trials in zip(claims, found, strict=True)])
+    else:
+        for name, trials in zip(distinct_names(claims), found, strict=True):
+            head = name, "parameters", "seed", "outcome", "left", "right", "used", "left - right"
+            print_table(head, map(_row, trials))
+    outcomes = [{trial.simulation.outcome for trial in trials if trial.simulation} for trials in found]
+    if any("violated" in seen and claim.expect == "proved" for claim, seen in zip(claims, outcomes, strict=True)):
+        return 1
+    return 3 if any(not seen or seen & {"overflow", "inconclusive"} for seen in outcomes) else 0

@@ -1,6 +1,6 @@
 """The best value of a constant: guessed, then proved, then shown to be sharp."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -15,12 +15,13 @@ from ..kernel.normal import Normal
 from ..kernel.sharpness import Family, is_attained, is_one_step
 from ..language.errors import InputError, Rejected
 from ..language.printing import text
+from ..language.reading import read_formula
 from ..language.statement import Statement
 from ..language.symbolic import factored, from_sympy, tidy, to_sympy
 from ..language.tree import ZERO, Expr, clauses, gap, name, substitute, term
 from ..search.budget import Budget, OutOfTime
 from ..search.certify import decide, searched
-from .extremes import Edge, Parameters, binding_edges, symbol
+from .extremes import Edge, Parameters, binding_edges, roots, symbol
 
 DIGITS = 4  # of a bracket
 
@@ -54,8 +55,11 @@ def variables_of(statement: Statement, constant: str) -> list[str]:
     return [a for a in scalars if a not in {*named, constant}] if len(scalars) == len(statement.declared) else []
 
 
-def envelope(edges: Sequence[Sequence[Edge]], side: int, limits: Sequence[Expr] = ()) -> Expr:
-    values = [*(tidy(alike[0].value) for alike in edges), *limits]
+def envelope(edges: Sequence[Sequence[Edge]], side: int) -> Expr:
+    return _tightest([tidy(alike[0].value) for alike in edges], side)
+
+
+def _tightest(values: Sequence[Expr], side: int) -> Expr:
     return values[0] if len(values) == 1 else Expr("min" if side > 0 else "max", *values)
 
 
@@ -129,16 +133,22 @@ def _where_worst(edge: Edge, statement: Statement, constant: str, for_all: Seque
 
 
 def _own_limits(
-    statement: Statement, constant: str, side: int, for_all: Sequence[str], best: Expr | None
-) -> list[Expr]:
-    """The bounds that hypotheses put on the constant itself, where they can be tighter than `best`."""
-    parameters, found = Parameters(statement, [constant, *for_all]), []
-    for clause in (c for h in statement.hypotheses for c in clauses(h) if c.op in ("<=", ">=")):
-        own, limit = clause.args[:: side if clause.op == "<=" else -side]
-        if own is name(constant) and all(e.label in parameters.labels for e in limit.walk() if e.op == "name"):
-            rooms = parameters.at([side * to_sympy(best - limit)])[0] if best else None
-            found += [limit] * bool(rooms is None or (rooms > 1e-9).any())
+    statement: Statement, constant: str, side: int, for_all: Sequence[str], budget: Budget
+) -> dict[Expr, Expr]:
+    """Each hypothesis on the parameters that stops the constant on this side, with the value at which it does."""
+    parameters, k, found = Parameters(statement, [constant, *for_all]), name(constant), {}
+    declared = {label: statement.declared[label] for label in (constant, *parameters.labels)}
+    for clause in (c for h in statement.hypotheses for c in clauses(h) if k in c.walk() and c.op != "=="):
+        if all(e.label in declared for e in clause.walk() if e.op == "name"):
+            for limit in map(tidy, roots(to_sympy(gap(clause)), symbol(constant))):
+                past = Statement("", declared, {}, (*parameters.hypotheses, gt((k - limit) * side)), gt(-gap(clause)))
+                if decide(past, budget) == "proved":
+                    found[clause] = limit
     return found
+
+
+def _without(statement: Statement, dropped: Collection[Expr]) -> Statement:
+    return replace(statement, assume=tuple(c for h in statement.hypotheses for c in clauses(h) if c not in dropped))
 
 
 def _presumed(statement: Statement, constant: str, best: Expr, for_all: Sequence[str], budget: Budget) -> list[Expr]:
@@ -165,25 +175,59 @@ def _closed_form(
     """Better and better answers, so that the last one stands if time runs out."""
     k, provided = name(constant), []
     edges = binding_edges(statement, constant, side, for_all, budget)
-    limits = _own_limits(statement, constant, side, for_all, envelope(edges, side) if edges else None)
-    if not edges and not limits:
+    if not edges:
         return
-    best = envelope(edges, side, limits)
+    best = envelope(edges, side)
     if (verdict := decide(statement.assuming(eq(k, best)), budget)) != "proved":
         yield Best(statement.name, constant, side, guess=text(best) if verdict == "unknown" else None)
-        provided = _where_worst(edges[0][0], statement, constant, for_all) if edges and verdict == "refuted" else []
+        provided = _where_worst(edges[0][0], statement, constant, for_all) if verdict == "refuted" else []
         if not provided or not (edges := binding_edges(statement.assuming(*provided), constant, side, for_all, budget)):
             return
-        if decide(statement.assuming(*provided, eq(k, best := envelope(edges, side, limits))), budget) != "proved":
+        if decide(statement.assuming(*provided, eq(k, best := envelope(edges, side))), budget) != "proved":
             return
         verdict = decide(statement.assuming(eq(k, best)), budget)
     needed = [*provided, *_presumed(statement.assuming(*provided), constant, best, for_all, budget)]
     yield (found := Best(statement.name, constant, side, text(best), verdict, provided=tuple(map(text, needed))))
     exceptions = [_attained(alike, statement.assuming(*provided), constant, side, best, budget) for alike in edges]
-    closed = (decide(statement.assuming(gt((k - limit) * side)), budget) == "vacuous" for limit in limits)
-    if None not in exceptions and all(closed):
+    if None not in exceptions:
         unless = tuple(dict.fromkeys(f"{text(e)} == 0" for listed in exceptions for e in listed or []))
         yield replace(found, sharp=True, unless=unless)
+
+
+def _within_limits(
+    statement: Statement, constant: str, side: int, for_all: Sequence[str], budget: Budget
+) -> Iterator[Best]:
+    """As `_closed_form`, where a hypothesis may stop the constant before `show` does.
+
+    The value is then not sharp. How far `show` really goes is found without that hypothesis.
+    """
+    limits = _own_limits(statement, constant, side, for_all, budget)
+    free, reach = _without(statement, limits), Best(statement.name, constant, side)
+    if not limits:
+        yield from _closed_form(statement, constant, side, for_all, budget)
+        return
+    for reach in _closed_form(free, constant, side, for_all, budget):  # noqa: B007 - the last is the best
+        pass
+    values, binding = list(limits.values()), list(limits)
+    if reach.best and not reach.provided:
+        edge, parameters = read_formula(statement, reach.best), Parameters(statement, [constant, *for_all])
+        rooms = dict(zip(limits, parameters.at([side * to_sympy(edge - v) for v in limits.values()]), strict=True))
+        binding = [clause for clause, room in rooms.items() if (room > 1e-9).any()]
+        if not binding:
+            yield replace(reach, provided=tuple(map(text, _presumed(statement, constant, edge, for_all, budget))))
+            return
+        values = [limits[clause] for clause in binding]
+        if not any((room > -1e-9).all() for room in rooms.values()):
+            values.insert(0, edge)
+    best = _tightest(values, side)
+    if decide(free.assuming(eq(name(constant), best)), budget) != "proved":
+        yield from _closed_form(statement, constant, side, for_all, budget)
+        return
+    provided = tuple(map(text, _presumed(free, constant, best, for_all, budget)))
+    found = Best(statement.name, constant, side, text(best), "proved", provided=provided)
+    yield (found := replace(found, limited_by=tuple(map(text, binding)), reach=reach if reach.best else None))
+    if not reach.best and decide(free, budget) == "proved":
+        yield replace(found, reason="Without that hypothesis, `show` holds at every value.")
 
 
 def _simplest(low: Fraction, high: Fraction) -> Fraction:
@@ -248,7 +292,7 @@ def optimise(
         automatic = variables_of(statement, constant)
         for variables in dict.fromkeys([tuple(for_all or automatic), tuple(for_all)]) if is_one_step(statement) else []:
             with suppress(InputError, Rejected, sympy.PolynomialError):
-                for best in _closed_form(replace(statement, steps=()), constant, side, variables, budget):  # noqa: B007
+                for best in _within_limits(replace(statement, steps=()), constant, side, variables, budget):  # noqa: B007
                     pass
             if best.best:
                 return best

@@ -105,14 +105,14 @@ def _families(statement: Statement) -> Iterator[tuple[Family, list[str]]]:
 
 
 @cache
-def _roots(value: Any, x: Any) -> list[Any]:
+def roots(value: Any, x: Any) -> list[Any]:
     """Those that come from factors of degree 1 or 2, after taking each absolute value with either sign."""
     if found := next((a for a in sympy.ordered(value.atoms(sympy.Abs)) if a.has(x)), None):
-        return list(dict.fromkeys(r for sign in (1, -1) for r in _roots(value.subs(found, sign * found.args[0]), x)))
+        return list(dict.fromkeys(r for sign in (1, -1) for r in roots(value.subs(found, sign * found.args[0]), x)))
     top = factored(value).as_numer_denom()[0]
     parts = [part.as_base_exp()[0] for part in sympy.Mul.make_args(top)]
     if inner := next((p for p in sympy.ordered(top.atoms(sympy.Pow)) if p.has(x) and p.exp == sympy.S.Half), None):
-        return _roots(top.subs(inner, 0) ** 2 - (top - top.subs(inner, 0)) ** 2, x) if top.subs(inner, 0) != 0 else []
+        return roots(top.subs(inner, 0) ** 2 - (top - top.subs(inner, 0)) ** 2, x) if top.subs(inner, 0) != 0 else []
     polynomials = [sympy.Poly(part, x) for part in parts if part.has(x) and part.is_polynomial(x)]
     return [factored(root) for p in polynomials if p.degree() <= 2 for root in sympy.roots(p)]
 
@@ -134,7 +134,7 @@ def _boundaries(conditions: Sequence[Expr], variables: list[Any], constant: Any,
         if value.has(constant)
         else []
     )
-    solutions = [(x, root) for x in own or moved for root in _roots(value, x)]
+    solutions = [(x, root) for x in own or moved for root in roots(value, x)]
     for x, root in solutions[: 1 if first.op == "==" or moved else 2]:
         yield from _boundaries(rest, variables, constant, _then(put, x, root))
     if first.op != "==" or not solutions:
@@ -177,7 +177,7 @@ def _edges(statement: Statement, constant: str, for_all: Sequence[str], budget: 
             form, left = to_sympy(gap(relation)).subs(put), [x for x in variables if x not in put]
             for value, point, pivots in islice(_pivots(form, left, put, ()), 81):
                 budget.spend()
-                for root in [] if value.has(sympy.nan, sympy.zoo) else _roots(value, k):
+                for root in [] if value.has(sympy.nan, sympy.zoo) else roots(value, k):
                     moved = {x: v for x, v in point.items() if x not in variables}
                     if not root.has(sympy.I) and (key := (root, *point.values(), *family.values.values())) not in seen:
                         seen.add(key)

@@ -144,6 +144,7 @@ class Best:
     The kernel has proved it `provided` that these relations hold. `sharp` says that, whatever the parameters in
     `best` are, `unless` one of those equations holds, each better value fails for some instance. Without a closed
     form, `bracket` has a value at which the claim is proved `for_all` these scalars, and one at which it is refuted.
+    If hypotheses stop the constant before `show` does, they are `limited_by`, and `reach` is the best without them.
     """
 
     name: str
@@ -157,16 +158,32 @@ class Best:
     bracket: tuple[str, str] | None = None
     for_all: tuple[str, ...] = ()
     guess: str | None = None
+    limited_by: tuple[str, ...] = ()
+    reach: Best | None = None
     reason: str = ""
     seconds: float = field(default=0.0, compare=False)
+
+    @property
+    def _sharpness(self) -> str:
+        if not self.sharp:
+            return "not shown to be sharp"
+        unless = f", except perhaps where {' or '.join(self.unless)}" if self.unless else ""
+        return f"sharp: no {'larger' if self.side > 0 else 'smaller'} value holds{unless}"
+
+    @property
+    def _proviso(self) -> str:
+        return f", provided {' and '.join(self.provided)}" if self.provided else ""
 
     def __str__(self) -> str:
         k, lines = self.constant, []
         if self.best:
-            provided = f", provided {' and '.join(self.provided)}" * bool(self.provided)
-            unless = f", except perhaps where {' or '.join(self.unless)}" * bool(self.unless)
-            sharp = f"sharp: no {'larger' if self.side > 0 else 'smaller'} value holds{unless}"
-            lines += [f"{k} = {self.best}", f"proved{provided}", sharp if self.sharp else "not shown to be sharp"]
+            lines += [f"{k} = {self.best}", f"proved{self._proviso}"]
+            lines.append(
+                f"limited by the hypothesis {' and '.join(self.limited_by)}" if self.limited_by else self._sharpness
+            )
+            if self.reach:
+                lines.append(f"without it, `show` holds at {k} = {self.reach.best}{self.reach._proviso}")
+                lines.append(f"  that value is {self.reach._sharpness}")
         else:
             lines += ["no closed form was proved" + f" ({self.guess} is a guess)" * bool(self.guess)]
             if self.bracket:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..language.errors import require
-from ..language.statement import FUNCTIONS, INDEX, RANDOM
+from ..language.statement import FUNCTIONS, INDEX, RANDOM, Statement
 from ..language.tree import BINDERS, ZERO, Expr, body_at, bound, fresh, substitute
 from .axioms import arguments, eq, ge
 from .context import Context
@@ -13,11 +13,19 @@ from .normal import Normal
 _OF_GRADIENT = {"lipschitz": "smooth", "monotone": "convex", "strongly_monotone": "strongly_convex"}
 
 
+def require_untimed(lemma: Statement) -> None:
+    """Every `E` of a cited claim takes the time of the citation, so none may have a time of its own."""
+    properties = [prop for declared in lemma.declared.values() for prop in declared.properties]
+    timed = any(e.op == "E" and len(e.args) == 2 for e in lemma.reach(*properties, *lemma.assume, lemma.show))
+    require(not (timed and lemma.names(*RANDOM)), "a claim with `E(a, t)` cannot be cited")
+
+
 def instance(context: Context, title: str, terms: Sequence[Expr], time: Sequence[Expr]) -> tuple[list[Expr], Expr]:
     """`terms` has a value for each name that the lemma declares, in order. `time` is empty or one index."""
     require(title in context.lemmas and context.outer is None, f"'{title}' is not proved, or not available here")
     lemma, normal = context.lemmas[title], context.normal
     require(not lemma.recursions and len(terms) == len(lemma.declared) and len(time) < 2, "a malformed citation")
+    require_untimed(lemma)
     values = dict(zip(lemma.declared, terms, strict=True))
     now = normal.index(context.scoped(time[0])) if time else None
     taken = frozenset([*context.indices, INDEX.label])

@@ -18,7 +18,8 @@ from ..models.reals import OPERATIONS, Real, Undefined, length, rational
 from .witness import Witness
 
 Indices = Mapping[str, Any]
-MAX_WORK = 3_000_000
+MAX_WORK, MAX_STEPS = 3_000_000, 100_000
+_TOO_LONG = f"a run of over {MAX_STEPS:,} steps can only be bounded, and no bound was found that settles it"
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,9 @@ class Evaluation:
 
     def span(self, binder: Expr, at: Indices) -> Iterator[tuple[Any, int]]:
         """Each index of a range, and how many indices it stands for."""
-        return ((i, 1) for i in range(self.index(binder.args[1], at), self.index(binder.args[2], at) + 1))
+        low, high = self.index(binder.args[1], at), self.index(binder.args[2], at)
+        require(high - low < MAX_STEPS, _TOO_LONG)
+        return ((i, 1) for i in range(low, high + 1))
 
     def full(self, v: Vector) -> Vector:
         return v if len(v) == self.witness.dimension else v * self.witness.dimension
@@ -159,7 +162,7 @@ class Evaluation:
             raise Undefined
         if index <= d.last:
             return self.value(d.starts[index - d.first], {})
-        require(index - d.last < 100_000, "a recursion is too long to run")
+        require(index - d.last < MAX_STEPS, _TOO_LONG)
         while (i := self.reached.get(label, d.last) + 1) < index:  # from below, to keep the stack short
             self.reached[label] = i
             with suppress(UndefinedTerm):
@@ -192,12 +195,13 @@ class Evaluation:
                 yield holds, Failure(clause, {index: at[index] for index in clause.free}, (a, b)) if fails else None
 
     def failure(self, formula: Expr) -> Failure | None:
-        """A place where the formula is false or, failing that, undefined."""
-        undefined = None
-        for _, found in self.comparisons(formula, {}):
+        """A place where the formula is false or, failing that, undefined. None if it certainly holds."""
+        undefined, certain = None, True
+        for holds, found in self.comparisons(formula, {}):
             if found and found.sides:
                 return found
-            undefined = undefined or found
+            undefined, certain = undefined or found, certain and holds
+        require(undefined or certain, "the two sides are too close for interval arithmetic to tell apart")
         return undefined
 
     def unmet(self) -> Expr | None:

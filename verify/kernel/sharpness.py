@@ -169,4 +169,4 @@ def is_attained(
 ) -> bool:
     """Whether no value past the edge holds, off the zeros of `nonzero`. `side` is 1 for "above"."""
     found = judge(family.beyond(constant, edge, side, goal, nonzero), proof)
-    return (found.verdict == "proved" and found.has_example) or (found.verdict == "vacuous" and not nonzero)
+    return found.verdict == "proved" and found.has_example

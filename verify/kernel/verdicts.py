@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal
@@ -61,17 +62,23 @@ def fingerprint(statement: Statement) -> str:
 
 
 def failure(statement: Statement, data: Any, formula: Expr | None) -> Failure | None:
-    """Check that an instance meets the hypotheses, and say where it breaks the formula."""
+    """Check that an instance meets the hypotheses, and say where it breaks the formula; None if it surely holds.
+
+    A long run is first bounded in leaps, which is quick but coarse, and only then taken step by step.
+    """
     witness = Witness.read(data, statement)
-    long = any(abs(witness.values[label, None][0][0]) > LONG for label in statement.names("integers"))
-    timed = statement.recursions or any(
-        e.op in ("Sum", "ForAll") for e in statement.reach(*statement.assume, statement.show)
-    )
+    horizons = [witness.values[label, None][0][0] for label in statement.names("integers")]
     with ctx.workprec(PRECISION):
-        evaluation = (Leaps if long and timed else Evaluation)(statement, witness)
-        if unmet := evaluation.unmet():
-            raise Rejected(f"the instance does not meet {text(unmet)}")
-        return evaluation.failure(formula) if formula else None
+        if any(abs(horizon) > LONG for horizon in horizons):
+            with suppress(Rejected):
+                return _failure(Leaps(statement, witness), formula)
+        return _failure(Evaluation(statement, witness), formula)
+
+
+def _failure(evaluation: Evaluation, formula: Expr | None) -> Failure | None:
+    if unmet := evaluation.unmet():
+        raise Rejected(f"the instance does not meet {text(unmet)}")
+    return evaluation.failure(formula) if formula else None
 
 
 def judge(statement: Statement, certificate: Certificate) -> Judgement:

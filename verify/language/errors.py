@@ -1,5 +1,7 @@
 """What can go wrong: a mistake in the input, a proof that does not check, or a fault of this program."""
 
+import os
+import traceback
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from difflib import get_close_matches
@@ -35,6 +37,11 @@ class InputError(Exception):
 
 class Fault(Exception):
     """An internal error. It says nothing about the claim."""
+
+    @staticmethod
+    def of(error: Exception) -> "Fault":
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Fault(f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}, line {place.lineno})")
 
     def __str__(self) -> str:
         return (

@@ -13,7 +13,7 @@ from .errors import InputError, nearest
 from .printing import text as as_text
 from .sorts import FORMS, INTEGER, RELATION, SCALAR, SORTS, Reader
 from .statement import FUNCTIONS, INDEX, RANDOM, Citation, Declared, Statement, Step
-from .syntax import NAME, parse, spelling
+from .syntax import NAME, parse, spelling, subscripts
 from .time import Clock, require_well_founded
 from .tree import BINDERS, Expr, both, bound, number, substitute
 
@@ -97,8 +97,10 @@ def read_statement(fields: Mapping[str, Any], lookup: Lookup = _no_claim) -> Sta
     statement = Statement(fields["name"], declared, definitions.done, assume, both(*show), steps)
     _require_small(statement)
     _require_whole(statement)
+    _require_no_false_index(statement, fields)
     require_well_founded(statement)
     _require_times(statement)
+    require_timed_conditioning(statement)
     return statement
 
 
@@ -237,14 +239,37 @@ def _require_small(statement: Statement) -> None:
             raise InputError(f"the exponents of a formula, multiplied out, pass the limit of {MAX_DEGREE:,}.")
 
 
+def _require_no_false_index(statement: Statement, fields: Mapping[str, Any]) -> None:
+    """Where `t` runs, `eta_t` looks like a member of a sequence, but would be one constant."""
+    written = [word for kind in (*PLAIN, *PROPERTIES, "let") for word in _keys(fields.get(kind, []))]
+    below = {spelling(word.strip()): subscripts(word.strip()) for word in written}
+    scopes = [(e.label, e.args[0]) for formula in _written(statement) for e in formula.walk() if e.op in BINDERS]
+    for definition in statement.definitions.values():
+        scopes += [(index, right) for left, right in definition.lines for index in left.free]
+    for index, body in scopes:
+        for e in (*body.walk(), *statement.expand(body).walk()):
+            if e.op == "name" and index in below.get(e.label, []):
+                sequence = f"{e.label.removesuffix(index).removesuffix('_')}[{index}]"
+                cause = f"`{e.label}` is one constant, but stands where `{index}` runs."
+                raise InputError(f"{cause} Write `{sequence}` for a sequence, or give it another name.", e.label)
+
+
+def _keys(given: Any) -> list[str]:
+    return list(given) if isinstance(given, Mapping) else strings(given)
+
+
+def require_timed_conditioning(statement: Statement) -> None:
+    """`E(a, t)` has no meaning where the draws have no time."""
+    untimed = [label for label in statement.names(*RANDOM) if not statement.declared[label].indexed]
+    if untimed and any(e.op == "E" and len(e.args) == 2 for e in statement.reach(*_written(statement))):
+        raise InputError(f"`E(..., t)` needs random names with a time, such as `{untimed[0]}[t]`.", "E(")
+
+
 def _require_times(statement: Statement) -> None:
     random = {statement.declared[label].indexed: label for label in statement.names(*RANDOM)}
     if len(random) == 2:
         cause = f"`{random[True]}` has an index and `{random[False]}` has none: index all random names, or none."
         raise InputError(cause, random[False])
-    nodes = statement.reach(*statement.assume, statement.show, *(step.formula for step in statement.steps))
-    if False in random and any(e.op == "E" and len(e.args) == 2 for e in nodes):
-        raise InputError(f"`E(..., t)` needs random names with a time, such as `{random[False]}[t]`.", "E(")
     clock = Clock(statement)
     for label, declared in statement.declared.items():
         means = declared.given("mean")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -42,10 +42,17 @@ def spelt_out(word: str) -> str:
     """`eta0` for `η0`, so that either spelling finds the declared name."""
 
     def letter(c: str) -> str:
-        *kind, last = unicodedata.name(c, c).replace("LAMDA", "LAMBDA").split()
+        *kind, last = unicodedata.name(c, "UNNAMED").replace("LAMDA", "LAMBDA").split()
         return c if "GREEK" not in kind else last.title() if "CAPITAL" in kind else last.lower()
 
     return "".join(map(letter, word))
+
+
+def respelt(word: str, known: Collection[str]) -> str:
+    """The known name that a word stands for, with or without Greek letters; or else the word itself."""
+    if word in known:
+        return word
+    return next((name for name in known if spelt_out(name) == spelt_out(word)), word)
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,9 @@ class Reader:
 
     def fail(self, node: Parsed, cause: str) -> NoReturn:
         raise InputError(cause, self.text, (node.meta.start_pos, node.meta.end_pos))
+
+    def source(self, node: Parsed) -> str:
+        return self.text[node.meta.start_pos : node.meta.end_pos]
 
     def typed(self, node: Parsed, wanted: str, hint: str = "") -> Typed:
         e, sort = self.visit(node)
@@ -121,6 +131,10 @@ class Reader:
                 return Expr(op, a, b), self.common(node, left, right, "add")
             case "mul" | "div":
                 return self.product(node, op, *parts)
+            case "pow" | "raised" if parts[0].data == "sqrt":
+                base = self.source(parts[0]).removeprefix("√").strip()
+                power = self.source(node).removeprefix(self.source(parts[0])).strip()
+                self.fail(node, f"this has two readings. Write `√({base}{power})` or `(√{base}){power}`.")
             case "pow":
                 exponent, _ = self.typed(parts[1], SCALAR)
                 e, sort = self.entrywise(op, parts[:1])
@@ -158,8 +172,8 @@ class Reader:
 
     def resolve(self, word: str) -> str | None:
         known = [*self.indices, *self.declared, *self.defined]
-        alike = [word] if word in known else [k for k in known if spelt_out(k) == spelt_out(word)]
-        return alike[0] if alike else None
+        label = respelt(word, known)
+        return label if label in known else None
 
     def reference(self, node: Parsed) -> Expr:
         parts: list[Any] = node.children
@@ -190,7 +204,8 @@ class Reader:
             return f"`{word}` is not declared. Only `ForAll`, `Sum` and `Product` bind an index."
         for cut in range(1, min(len(word), 20)):
             if word[:cut] in known and word[cut:] in known:
-                return f"`{word}` is not declared. Did you mean `{word[:cut]}*{word[cut:]}`?"
+                product = f"{word[:cut]}*{word[cut:]}"
+                return f"`{word}` is not declared. Did you mean `{product}`, or as one factor `({product})`?"
         advice = " Declare it, define it in `let`, or bind it with `Sum` or `ForAll`."
         return f"`{word}` is not declared.{nearest(word, [*known, *FORMS]) or advice}"
 

@@ -74,6 +74,12 @@ def spelling(word: str) -> str:
     return unicodedata.normalize("NFKC", str(word))
 
 
+def subscripts(word: str) -> list[str]:
+    """What is written below a name: `t` in `eta_t` and in `ηₜ`."""
+    marked = "".join("_" + c if unicodedata.decomposition(c).startswith("<sub>") else c for c in word)
+    return spelling(marked).split("_")[1:]
+
+
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Parsed:
     if len(text) > MAX_LENGTH:
@@ -106,11 +112,30 @@ def _likely_cause(text: str, place: int) -> str:
     if right and right[0] in ("and", "or"):
         return f"there is no `{right[0]}`: put each relation that must hold in a string of its own."
     if left and right:
-        product = f"{left[0]}*{right[0]}{'...' * (not right[0][-1].isalnum())}"
-        below = before.removesuffix(left[0]).rstrip().endswith("/")
-        return f"an operator is missing. For a product, write `{f'/({product})' if below else product}`."
+        return f"an operator is missing. For a product, write {_products(before, after)}."
     if not after:
         return "the formula ends too early."
     if after[0] in ")]" and before.count("(") + before.count("[") <= before.count(")") + before.count("]"):
         return "this bracket closes nothing."
     return f"unexpected `{after[0]}`."
+
+
+_BRACKETED = r"[(\[⟨](?:[^()\[\]⟨⟩]|[(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*[)\]])*[)\]⟩]"
+_ATOM = rf"[√∇]?(?:[\w.]+|{_BRACKETED}|‖[^‖]*‖)(?:{_BRACKETED})*[{SUPERSCRIPTS}]*"
+_FACTOR = rf"(?>{_ATOM})(?:\s*(?:\^|\*\*)\s*-?(?>{_ATOM}))*"
+
+
+def _products(before: str, after: str) -> str:
+    """The readings of two factors side by side. After `/`, `^` or `√`, the second may belong with the first or not."""
+    before = before[-200:]
+    left, right = re.search(f"{_FACTOR}$", before), re.match(_FACTOR, after)
+    if not left or not right:
+        return "`*`, with brackets to show how far a division or a power reaches"
+    below = re.search(rf"(?:{_FACTOR})?\s*[/∕÷]\s*$", before[: left.start()])
+    lead = below[0].strip() if below else ""
+    readings = [f"{lead}{left[0]}*{right[0]}"]
+    if below:
+        readings.append(f"{lead}({left[0]}*{right[0]})")
+    if inner := re.fullmatch(rf"(.*(?:\^|\*\*)|√)(-?{_ATOM})", left[0]):
+        readings.append(f"{lead}{inner[1]}({inner[2]}*{right[0]})")
+    return " or ".join(f"`{reading}`" for reading in readings)

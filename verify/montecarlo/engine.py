@@ -151,7 +151,7 @@ class Run(ABC):
         if isinstance(b, np.ndarray) and b.size == 1 and b.flat[0] > 0:
             result: Array = a ** float(b.flat[0])
             return result
-        power: Array = np.where(b < 0, self._divisor(a), a) ** b + 0 * np.isnan(a) * a
+        power: Array = np.where(b < 0, self._divisor(a), a) ** b + 0 * a
         return power
 
     def fold(self, e: Expr, at: Indices, span: range) -> Array:

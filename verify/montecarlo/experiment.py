@@ -22,6 +22,7 @@ from ..language.time import Clock
 from ..language.tree import ZERO, Expr, clauses, term
 from ..models.problems import Noise, Oracle, Problem
 from . import audit
+from .doubts import with_shaken_twins
 from .judging import Improbable, Judge
 from .sampling import Sampled, dimension_of
 from .statistics import Simulation
@@ -61,7 +62,7 @@ class Experiment:
                 with suppress(Improbable):
                     first = self._measure(*specialised, seed, False, fused)
                     doubtful = first.outcome == "violated" or (first.outcome == "tight" and (first.used or 0) > 1.05)
-                    if not doubtful or first.trials == 1:
+                    if not doubtful:
                         return first
                 return self._measure(*specialised, seed, True, fused)
         except InputError as error:
@@ -107,6 +108,7 @@ class Experiment:
         confirming: bool,
         fused: bool | None,
     ) -> Simulation:
+        bound = with_shaken_twins(bound) if confirming else bound
         d, steps = dimension_of(values), max([1, *(abs(int(values[n])) for n in bound.names("integers"))])
         trials = max(CONFIRMATION * self.trials, CONFIRMING_WORK // (d * steps)) if confirming else self.trials
         trials, size = trials if bound.names(*RANDOM) else 1, max(64, ENTRIES_PER_BLOCK // d // 32 * 32)

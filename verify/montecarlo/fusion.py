@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
-from hashlib import sha256
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,32 +10,11 @@ import numpy as np
 from ..language.statement import INDEX
 from ..language.tree import Expr
 from ..models.problems import Noise, Oracle
-from ..storage.files import save
-from .engine import Array, Function, Indices, Key, Run
+from .engine import ROUNDING, Array, Function, Indices, Key, Run
 from .sampling import Bound, Sampled
 from .tracing import COORDINATE, Graph, Loop, Node, Untraceable, kind_of
 
 _FAR = 10**9  # a step is traced at a time that no claim names
-
-
-@cache
-def _compiled(source: str) -> Callable[..., None]:
-    """numba keeps machine code beside the source file. Without a place to write, it compiles each time."""
-    from platformdirs import user_cache_path
-
-    module = ModuleType(f"_lemmacheck_{sha256(source.encode()).hexdigest()[:32]}")
-    path, module.__dict__["CACHE"] = user_cache_path("lemmacheck") / f"{module.__name__}.py", False
-    with suppress(OSError):
-        if not path.exists():
-            save(path, source)
-        module.__dict__["CACHE"] = True
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, path, "exec"), module.__dict__)
-    except RuntimeError:  # numba found no folder that it may write to
-        exec(compile(source.replace("cache=CACHE", "cache=False"), path, "exec"), module.__dict__)
-    advance: Callable[..., None] = module.advance
-    return advance
 
 
 class _Traced(Bound):
@@ -114,6 +88,7 @@ class Leap:
         self.run, self.sums, self.guards, self.glimpsed = run, sums, guards, glimpsed
         self.width = 16 if run.trials <= 16 or run.dimension > 100 else 32
         kinds = {label: kind_of(run.named((label, start))) for label in run.statement.recursions}
+        self.scales = {label: np.abs(run.named((label, start))).max() for label in kinds}
         lead = 0
         for _ in range(len(kinds) + 4):  # until the kinds and the lead are those that the step needs
             tracer, _ = self._trace(_FAR, lead, kinds)
@@ -155,7 +130,42 @@ class Leap:
         return tracer, updates
 
     def over(self, start: int, stop: int) -> bool:
-        """Take the steps from `start` up to `stop`, unless a guarded relation fails on the way."""
+        """Take the steps from `start` up to `stop`, or none if a guarded relation fails or the engines differ.
+
+        The first and the last step are taken by both engines, on the run's own state and draws.
+        """
+        run = self.run
+        before = dict(run.values), dict(run.partial)
+        if self._agrees(start) and self._take(start + 1, stop - 1) and self._agrees(stop - 1):
+            return True
+        run.values, run.partial = before
+        return False
+
+    def _agrees(self, t: int) -> bool:
+        """Take one step in numpy, and say whether the compiled step gives the same up to rounding."""
+        run, compiled = self.run, self._advanced(t, t + 1)
+        if compiled is None or any(run.failures(job.args[0], {job.label: t}).any() for job in self.guards):
+            return False
+        states, totals = compiled
+        pairs = [(value, run.named(key), self.scales[key[0]]) for key, value in states.items()]
+        pairs += [(value, run.fold(job, {}, range(run.span(job, {}).start, t + 1)), 0) for job, value in totals.items()]
+        return all(
+            np.allclose(ours, theirs, ROUNDING, ROUNDING * np.fmax(scale, np.abs(theirs).max()), equal_nan=True)
+            for ours, theirs, scale in pairs
+        )
+
+    def _take(self, start: int, stop: int) -> bool:
+        run, compiled = self.run, self._advanced(start, stop)
+        if compiled:
+            states, totals = compiled
+            run.values |= states
+            run.partial |= {job: ((run.span(job, {}).start, []), stop, value) for job, value in totals.items()}
+        return bool(compiled)
+
+    def _advanced(self, start: int, stop: int) -> tuple[dict[Key, Array], dict[Expr, Array]] | None:
+        """The recursions and the sums at `stop`, by compiled code; None if a guarded relation fails on the way."""
+        from .compiling import compiled_step
+
         run, loop, width, state = self.run, self.loop, self.width, self.tracer.state
         tiles = -(-run.trials // width)
         memory = [np.zeros((tiles, d, size, width)) for d, size in zip((1, run.dimension), loop.sizes, strict=True)]
@@ -174,14 +184,19 @@ class Leap:
         first |= {node: run.fold(job, {}, range(run.span(job, {}).start, start)) for job, node in self.totals.items()}
         for node, value in ((node, np.atleast_2d(value)) for node, value in first.items() if node in loop.slots):
             slot(node)[...] = value if len(value) == 1 else padded(value).reshape(tiles, width, -1)
-        advance, t = _compiled(loop.source), start
+        advance, t = compiled_step(loop.source), start
         arrays = memory[0].reshape(tiles, -1), memory[1].reshape(tiles, run.dimension, -1)
         while t < stop:
             blocks = [run.block(label, t + offset) for label, offset in self.tracer.draws]
             steps = min([stop - t, 2**16, *((len(rows) - skip) // run.trials for rows, skip in blocks)])
             if run.trials % width:
                 blocks = [
-                    (padded(rows[skip:].reshape(-1, run.trials, rows.shape[1])).reshape(-1, rows.shape[1]), 0)
+                    (
+                        padded(rows[skip : skip + steps * run.trials].reshape(-1, run.trials, rows.shape[1])).reshape(
+                            -1, rows.shape[1]
+                        ),
+                        0,
+                    )
                     for rows, skip in blocks
                 ]
             given = [np.ascontiguousarray(rows.T, dtype=float) for rows, _ in blocks]
@@ -199,7 +214,6 @@ class Leap:
             return slot(node).reshape(tiles * width, -1)[: run.trials if node.kind else 1].copy()
 
         if result(self.failures).any():
-            return False
-        run.values |= {(label, stop + offset): result(node) for (label, offset), node in state.items()}
-        run.partial |= {job: ((run.span(job, {}).start, []), stop, result(node)) for job, node in self.totals.items()}
-        return True
+            return None
+        states: dict[Key, Array] = {(label, stop + offset): result(node) for (label, offset), node in state.items()}
+        return states, {job: result(node) for job, node in self.totals.items()}

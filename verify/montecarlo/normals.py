@@ -1,9 +1,10 @@
-"""numpy's normal numbers, from numba's copy of the same algorithm, which is three times as fast."""
+"""numpy's normal numbers, from numba's copy of the same algorithm, which is faster."""
 
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from .compiling import Compiled
 
 
 def _fill(rng: np.random.Generator, out: Any) -> None:
@@ -11,10 +12,7 @@ def _fill(rng: np.random.Generator, out: Any) -> None:
         out[i] = rng.standard_normal()
 
 
-try:
-    _compiled = njit(cache=True, nogil=True)(_fill)
-except RuntimeError:  # numba found no folder that it may write to
-    _compiled = njit(nogil=True)(_fill)
+_compiled = Compiled(_fill)
 
 
 class Generator(np.random.Generator):

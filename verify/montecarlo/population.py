@@ -101,6 +101,7 @@ class Enumerated(Run):
         self.population, self.shape = population, population.shape
         self.axes: dict[int, int] = {}
         self.functions: dict[Key, Pieces | Turning] = {}
+        self.building: set[Key] = set()
         self.used: dict[Gene, None] = {}
         self.valid = np.ones(population.size, dtype=bool)
 
@@ -189,6 +190,9 @@ class Enumerated(Run):
 
     def function(self, key: Key) -> Pieces | Turning:
         if key not in self.functions:
+            if key in self.building:  # a property speaks of its own function
+                raise TooLarge
+            self.building.add(key)
             kind = self.statement.declared[key[0]].kind
             if kind == "samples":
                 sample = self.sample(key)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .engine import Array
 
-Outcome = Literal["holds", "tight", "violated", "overflow"]
+Outcome = Literal["holds", "tight", "inconclusive", "violated", "overflow"]
 LEVEL = 1e-9  # for each simulation, so that a thousand of them stay under 1e-6
 
 
@@ -18,6 +18,7 @@ class Simulation:
     """Evidence from one experiment, at the relation and index that came closest to failing.
 
     `interval` holds left - right. `used` is the share of the bound that the smaller side takes.
+    `reason` says why the outcome is inconclusive.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Simulation:
     seed: int
     relation: str = ""
     fused: bool = False
+    reason: str = ""
 
 
 @dataclass(frozen=True)

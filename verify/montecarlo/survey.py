@@ -76,9 +76,18 @@ class Survey:
                 self.batches.append(found)
                 yield found
 
-    def simulation(self) -> Simulation | None:
+    def simulation(self, is_exact: Callable[[Population], bool], doubtful: bool) -> Simulation | None:
+        """The instance that comes closest to breaking `show`.
+
+        An instance meets an equality, or a boundary, only up to rounding. So a violation counts only if `is_exact`
+        finds one in exact arithmetic. Otherwise it is left out or, if the claim is `doubtful`, inconclusive.
+        """
         show = self.statement.show
         scored = [(margins(batch, show), batch) for batch in self.batches if _tests_something(batch, show)]
+        failing = [batch.rows(np.flatnonzero(m < -ALLOWANCE)) for m, batch in scored if (m < -ALLOWANCE).any()]
+        confirmed = any(map(is_exact, failing[:4]))
+        if not confirmed and not doubtful:
+            scored = [(np.where(m < -ALLOWANCE, np.nan, m), batch) for m, batch in scored]
         scored = [(m, batch) for m, batch in scored if not np.isnan(m).all()]
         if not scored:
             return None
@@ -89,6 +98,9 @@ class Survey:
         scored = [(m, batch) for m, batch in telling if not np.isnan(m).all()] or scored
         least = min(np.nanmin(m) for m, _ in scored)
         outcome: Outcome = "violated" if least < -ALLOWANCE else "tight" if least <= ALLOWANCE else "holds"
+        reason = ""
+        if outcome == "violated" and not confirmed:
+            outcome, reason = "inconclusive", "an instance breaks it in floating point, but none does so exactly"
         m, batch = min(scored, key=lambda pair: np.nanmin(pair[0]))
         run = Enumerated(batch.rows(np.array([np.nanargmin(m)])))
         instances = [(clause, *instance) for clause in clauses(show) for instance in run.instances(clause, {})]
@@ -107,6 +119,7 @@ class Survey:
             trials,
             self.seed,
             text(clause),
+            reason=reason,
         )
 
 

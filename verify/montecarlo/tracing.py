@@ -36,6 +36,7 @@ _CALLS = (
 _FORMS = {name: f"{{}} {sign} {{}}" for name, sign in _INFIX.items()}
 _FORMS |= {name: f"np.{name}({', '.join(['{}'] * getattr(np, name).nin)})" for name in _CALLS}
 _FORMS |= {"where": "{1} if {0} else {2}"}
+_MASKS = ("greater", "less", "greater_equal", "less_equal", "isnan")
 _FOLDS = {"sum": "{} + {}", "max": "np.maximum({}, {})"}  # over coordinates, from 0
 
 
@@ -87,8 +88,12 @@ class Node(NDArrayOperatorsMixin):
         return self.graph.node(ufunc.__name__, *inputs)
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
+        if options and function is not np.sum:
+            raise Untraceable
         if function is np.clip and len(args) == 3:
-            return np.minimum(np.maximum(args[0], args[1]), args[2])
+            value, low, high = args
+            value = value if low is None else np.maximum(value, low)
+            return value if high is None else np.minimum(value, high)
         return self.sum(*args[1:], **options) if function is np.sum else self.graph.node(function.__name__, *args)
 
     def sum(self, axis: int | None = None, keepdims: bool = False, fold: str = "sum") -> Node:
@@ -122,6 +127,8 @@ class Graph:
     def lifted(self, value: Any) -> Node:
         if isinstance(value, Node):
             return value
+        if np.asarray(value).dtype.kind not in "iuf":
+            raise Untraceable
         array = np.asarray(value, dtype=float)
         if array.ndim > 2 or array.shape[-1:] not in ((), (1,), (self.dimension,)):
             raise Untraceable
@@ -147,6 +154,9 @@ class Graph:
         if op not in (*_FORMS, *_FOLDS) or (op == "where" and len(inputs) != 3):
             raise Untraceable
         args = tuple(map(self.lifted, inputs))
+        operands = args[1:] if op == "where" else args
+        if all(arg.op in _MASKS for arg in operands):  # numpy's arithmetic on masks alone is logic, and numba's is not
+            raise Untraceable
         kind, stage = TRIAL if op in _FOLDS else max(a.kind for a in args), max(a.stage for a in args) + (op in _FOLDS)
         return self._made((op, *(a.number for a in args)), op, args, kind, stage)
 
@@ -173,7 +183,7 @@ class Loop:
         for node in (n for n in self.nodes if n in kept or (n.kind == TRIAL and n.args)):
             self.slots[node] = self.sizes[node.kind == COORDINATE]
             self.sizes[node.kind == COORDINATE] += 1
-        self.source = "\n".join(["import numpy as np", "from numba import njit", "", *self._lines(updates), ""])
+        self.source = "\n".join(["import numpy as np", "", *self._lines(updates), ""])
 
     def _place(self, node: Node) -> str:
         array = "cell" if node.kind == COORDINATE else "lane"
@@ -210,7 +220,6 @@ class Loop:
             lines = [" " * (pad + 4) + line for line in body]
             return [" " * pad + f"for i in range({self.width}):", *lines] * bool(lines)
 
-        yield "@njit(cache=CACHE, nogil=True, error_model='numpy', fastmath={'contract', 'arcp'})"
         yield f"def advance(first, steps, skip, lanes, cells{''.join(f', given{n}' for n in range(len(self.inputs)))}):"
         yield from (
             "    for tile in range(len(lanes)):",

@@ -9,18 +9,25 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from ..claims.claim import Claim
 from ..explain.results import Result
 from ..kernel.witness import Witness
+from ..language.errors import printable
 from ..models.exact import Separable
 from ..montecarlo.statistics import Simulation
 
 COLOURS = {"ink": "#1d2430", "good": "#14703c", "bad": "#b3261e", "open": "#8a5a00", "paper": "#fffffe"}
-_LOOKS = {"holds": ("good", "o"), "tight": ("open", "D"), "violated": ("bad", "X"), "overflow": ("bad", "s")}
+_LOOKS = {
+    "holds": ("good", "o"),
+    "tight": ("open", "D"),
+    "inconclusive": ("open", "P"),
+    "violated": ("bad", "X"),
+    "overflow": ("bad", "s"),
+}
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lemmacheck",
@@ -41,7 +48,7 @@ _STYLE |= dict.fromkeys(
 
 @contextmanager
 def _figure(height: float) -> Iterator[Figure]:
-    with rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
+    with style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
         yield Figure(figsize=(7.5, height), layout="constrained")
 
 
@@ -77,7 +84,7 @@ def evidence(simulations: Sequence[Simulation]) -> str | None:
             )
             axes.plot([x], [y], marker, color=COLOURS[colour], ms=5)
         axes.axvline(float(as_shares), color=COLOURS["ink"], ls="--", lw=1)
-        axes.set_yticks(range(len(rows)), [f"{s.name[:64]}: {s.outcome}" for s in rows])
+        axes.set_yticks(range(len(rows)), [f"{printable(s.name[:64])}: {s.outcome}" for s in rows])
         axes.set_ylim(len(rows) - 0.5, -0.5)
         axes.set_xlabel(
             "share of the bound that is used (dashed: all)" if as_shares else "left minus right (dashed: equality)"

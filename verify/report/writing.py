@@ -3,7 +3,6 @@
 import json
 import re
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,13 +10,15 @@ from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
 from ..explain.results import as_json
+from ..language.errors import printable
 from ..language.markdown import fenced, markdown
-from ..storage.files import save
+from ..storage import files
 from . import explorer
 from .contents import Contents
 from .figures import COLOURS
 
 MARKS = {"proved": "✓", "refuted": "✗", "undefined": "✗", "vacuous": "∅", "unknown": "?"}
+_FILES: dict[str, files.Kind] = {"report.md": files.MARKDOWN, "report.html": files.PAGE, "report.json": files.RESULTS}
 
 
 @cache
@@ -32,7 +33,9 @@ def _inline(svg: str, label: str) -> Markup:
     for name, colour in COLOURS.items():
         svg = svg.replace(colour, f"var(--{name})")
     return Markup(
-        re.sub(r"<style.*?</style>", "", svg).replace("<svg", f'<svg role="img" aria-label="{escape(label)}"', 1)
+        re.sub(r"<style.*?</style>", "", svg).replace(
+            "<svg", f'<svg role="img" aria-label="{escape(printable(label))}"', 1
+        )
     )
 
 
@@ -46,6 +49,7 @@ def _render(template: str, contents: Contents, **more: object) -> str:
         loader=loader,
         autoescape="html" in template,
         undefined=StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -62,22 +66,35 @@ def page(contents: Contents) -> str:
     return _render("report.html", contents, data=data)
 
 
-def write(contents: Contents, folder: Path) -> list[Path]:
+def require_replaceable(folder: Path, force: bool) -> None:
+    for name, kind in _FILES.items():
+        files.require_replaceable(folder / name, kind, force)
+
+
+def write(contents: Contents, folder: Path, force: bool = False) -> list[Path]:
     """A figure's name holds its digest, so the previous report stays whole until the new one replaces it."""
     figures: dict[Path, str] = {}
 
     def figure(svg: str) -> str:
-        figures[path := Path("report-figures", f"plot-{sha256(svg.encode()).hexdigest()[:12]}.svg")] = svg
+        path = Path("report-figures", f"plot-{files.digest(svg)}.svg")
+        figures[folder / path] = svg
         return path.as_posix()
 
     results = [
         {key: value for key, value in as_json(entry.result).items() if key != "seconds"} for entry in contents.entries
     ]
-    files = {"report.json": json.dumps({"format": 1, "claims": results}), "report.html": page(contents)}
-    files["report.md"] = re.sub(r"\n{3,}", "\n\n", _render("report.md", contents, figure=figure))
-    for path, text in (figures | {Path(name): text for name, text in files.items()}).items():
-        save(folder / path, text)
-    for old in folder.glob(f"report-figures/plot-{'[0-9a-f]' * 12}.svg"):
-        if old.relative_to(folder) not in figures:
+    texts = {
+        "report.json": json.dumps({"format": 1, "claims": results}),
+        "report.html": page(contents),
+        "report.md": re.sub(r"\n{3,}", "\n\n", _render("report.md", contents, figure=figure)),
+    }
+    require_replaceable(folder, force)
+    for path, svg in figures.items():
+        if not files.is_ours(path, files.FIGURE):
+            files.save(path, svg, files.FIGURE, force)
+    for name, text in texts.items():
+        files.save(folder / name, text, _FILES[name], force)
+    for old in folder.glob("report-figures/plot-*.svg"):
+        if old not in figures and files.is_ours(old, files.FIGURE):
             old.unlink()
-    return [folder / name for name in reversed(files)]
+    return [folder / name for name in _FILES]

@@ -38,7 +38,9 @@ def examine(
     """
     import numpy as np
 
+    from ..montecarlo.population import Population
     from ..search.certify import searched
+    from ..search.counterexamples import counterexamples
 
     started, budget = perf_counter(), Budget(timeout)
     search, hints = searched(statement, budget, witness, seed, model and decode(model)), list[str]()
@@ -50,10 +52,16 @@ def examine(
     result = described(statement, search.certificate, judgement, {key: search.advice(key) for key in search.stuck})
     if typeset and result.proof:
         result = replace(result, proof_latex=proof_text(statement, search.certificate, typeset))
+
+    def is_exact(batch: Population) -> bool:
+        return judgement.verdict == "refuted" or any(counterexamples(batch, statement.show, only_false=True))
+
     with np.errstate(all="ignore"):
         with suppress(OutOfTime):
             list(search.survey.closest(statement.show, 10, budget.spend) if closest else [])
-        simulation = search.survey.simulation() if judgement.verdict not in ("vacuous", "undefined") else None
+        simulation = None
+        if judgement.verdict not in ("vacuous", "undefined"):
+            simulation = search.survey.simulation(is_exact, doubtful=judgement.verdict == "unknown")
     if judgement.verdict in ("refuted", "unknown"):
         hints += map(str, mismatches(statement))
     if (repairs := repairs and judgement.verdict in ("refuted", "undefined")) or (

@@ -14,6 +14,7 @@ from ..explain.results import Best, Result, Step, Trial
 from ..language.errors import Fault, InputError, nearest, printable
 from ..language.printing import text
 from ..language.reading import read_formula, under
+from ..language.sorts import respelt
 from .workers import Pool, Stopped
 
 if TYPE_CHECKING:
@@ -152,12 +153,14 @@ def best_all(
         raise InputError("give a scalar to maximize, or another to minimize.")
     claims, side, values = load(*targets), 1 if maximize else -1, values or {}
     scalars = {claim: claim.statement.parameters for claim in claims}
+    known = set(chain(*scalars.values()))
+    constant, minimize = respelt(constant, known), minimize and respelt(minimize, known)
+    values = {respelt(label, known): value for label, value in values.items()}
+    for_all = [respelt(label, known) for label in for_all]
     claims = [claim for claim in claims if constant in scalars[claim] and constant in claim.statement.names("scalars")]
     for label in (constant, minimize or constant, *values, *for_all):
         if not any(label in scalars[claim] for claim in claims):
-            raise InputError(
-                f"no claim declares a scalar `{label}`.{nearest(label, set(chain(*scalars.values())) - {label})}"
-            )
+            raise InputError(f"no claim declares a scalar `{label}`.{nearest(label, known - {label})}")
     with Pool(JOBS, len(claims)) as pool:
         jobs = []
         for claim in claims:
@@ -207,6 +210,7 @@ def simulate(
         "sigma",
         *(key for e in experiments for key in e.bind),
     } - set(claim.model.opaque)
+    grid = {respelt(key, known): row for key, row in grid.items()}
     for key in grid.keys() - known:
         raise InputError(f"`{key}` is no parameter of it.{nearest(key, known)}", claim=claim.name)
     settings = [dict(zip(grid, row, strict=True)) for row in product(*grid.values())]

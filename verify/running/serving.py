@@ -9,7 +9,6 @@ import os
 import pickle
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, BinaryIO
@@ -53,5 +52,4 @@ def _answer(jobs: Jobs, request: bytes) -> object:
     except InputError as error:
         return error
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return Fault(f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}, line {place.lineno})")
+        return Fault.of(error)
