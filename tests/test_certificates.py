@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import Claim, check, load
-from verify.kernel.verdicts import fingerprint, judge
+from verify.kernel.verdicts import judge
 from verify.language.errors import Rejected
 from verify.storage.certificates import decode
 

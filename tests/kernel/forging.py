@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.claims.claim import Claim
-from verify.kernel.verdicts import Certificate, fingerprint, judge
+from verify.kernel.verdicts import Certificate, judge
 from verify.language.errors import Rejected
 from verify.language.reading import reader_of
 from verify.language.tree import Expr, bound, name, term

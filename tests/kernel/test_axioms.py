@@ -12,11 +12,10 @@ import pytest
 from concrete import DEVIATIONS, NUMERIC, SHAPE, Instance
 from forging import read, stated
 
-from verify.kernel import axioms
-from verify.kernel.axioms import axiom
-from verify.kernel.normal import UNIT, Normal
+from verify.kernel.normal import Normal
 from verify.language.errors import Rejected
 from verify.language.tree import Expr, at, name, term
+from verify.search.vacuity import UNIT
 
 
 def pool(*texts):

@@ -4,14 +4,12 @@ import pytest
 from forging import TRIVIAL, a, certificate, fact, read, rule, stated, u, verdict
 
 from verify.claims.claim import Claim
-from verify.kernel.axioms import gt
-from verify.kernel.citation import instance
 from verify.kernel.context import Context
 from verify.kernel.normal import Normal
 from verify.kernel.rules import check
 from verify.language.errors import Rejected
-from verify.language.statement import INDEX
-from verify.language.tree import at, bound, name
+from verify.language.tree import INDEX, at, bound, gt, name
+from verify.search.gathering import instance
 
 CENTRED = Claim("centred", vectors=["w"], noise=["z"], show="E(dot(w, z)) == 0")
 SCALED = Claim("scaled", scalars=["p"], vectors=["w"], show="dot(p*w, w) == p*dot(w, w)")

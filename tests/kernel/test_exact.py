@@ -6,9 +6,10 @@ import pytest
 from flint import arb, fmpq
 from forging import read
 
+from verify.kernel.proofs import enclosure
 from verify.language.errors import Rejected
 from verify.language.tree import Expr, term
-from verify.models.reals import OPERATIONS, Undefined, enclosure, hull, length, rational, sign
+from verify.models.reals import OPERATIONS, Undefined, hull, length, rational, sign
 
 AROUND_ZERO = arb(0, 1)
 FROM_ZERO = AROUND_ZERO.nonnegative_part()

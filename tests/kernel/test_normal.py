@@ -8,10 +8,10 @@ from concrete import FREE, NUMERIC, Instance
 from forging import a, n, read, u
 
 from verify.kernel.algebra import tree
-from verify.kernel.axioms import eq
-from verify.kernel.normal import UNIT, Normal
+from verify.kernel.normal import Normal
 from verify.language.errors import Rejected
-from verify.language.tree import ONE, ZERO, Expr, at, bound, name, substitute
+from verify.language.tree import ONE, ZERO, Expr, at, bound, eq, name, substitute
+from verify.search.vacuity import UNIT
 
 
 def random_term(rng, depth, indices):

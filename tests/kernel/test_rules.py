@@ -8,12 +8,11 @@ import pytest
 from forging import PLAIN, TRIVIAL, a, b, by, certificate, fact, minus, n, plus, read, rule, stated, u, verdict
 
 from verify.kernel import rules
-from verify.kernel.axioms import eq, ge, gt
 from verify.kernel.context import Context
 from verify.kernel.definedness import FOREVER
 from verify.kernel.verdicts import judge
 from verify.language.errors import Rejected
-from verify.language.tree import ONE, ZERO, Expr, at, bound, name
+from verify.language.tree import ONE, ZERO, Expr, at, bound, eq, ge, gt, name
 
 Y = bound("→y")
 SIGN, COORDINATE = read("dot(xi[0], u)"), read("diag(u)")

@@ -7,7 +7,7 @@ from forging import TRIVIAL, a, certificate, fact, read, rule, stated, verdict
 
 from verify.claims.claim import Claim
 from verify.kernel.definedness import FALSE
-from verify.kernel.verdicts import Certificate, fingerprint, judge
+from verify.kernel.verdicts import Certificate, judge
 from verify.language.errors import Rejected
 
 SQUARE = read("a*a >= 0"), rule("square", a)

@@ -16,8 +16,8 @@ from verify.kernel.verdicts import judge
 from verify.language.errors import InputError
 from verify.search.budget import Budget
 from verify.search.certify import Search
+from verify.search.prover import Prover
 from verify.search.scene import Workshop
-from verify.search.tactics import Prover
 
 BLIND_SHARE = 0.5
 

@@ -99,8 +99,7 @@ class Claim:
         described = {label: d for label, d in s.declared.items() if d.properties or d.kind == "noise"}
         return {
             "given": [
-                f"{show(s.reference(label, Expr('bound', label='t')))}: "
-                + ", ".join(map(show, d.properties or [Expr("noise")]))
+                f"{show(s.reference(label))}: " + ", ".join(map(show, d.properties or [Expr("noise")]))
                 for label, d in described.items()
             ],
             "let": [show(Expr("==", *line)) for d in s.definitions.values() for line in d.lines],

@@ -9,7 +9,6 @@ from typing import Any
 import sympy
 
 from ..explain.results import Best
-from ..kernel.axioms import eq, gt
 from ..kernel.definedness import required
 from ..kernel.normal import Normal
 from ..kernel.sharpness import Family, is_attained, is_one_step
@@ -18,7 +17,7 @@ from ..language.printing import text
 from ..language.reading import read_formula
 from ..language.statement import Statement
 from ..language.symbolic import factored, from_sympy, tidy, to_sympy
-from ..language.tree import ZERO, Expr, clauses, gap, name, substitute, term
+from ..language.tree import ZERO, Expr, clauses, eq, gap, gt, name, substitute, term
 from ..search.budget import Budget, OutOfTime
 from ..search.certify import decide, searched
 from .extremes import Edge, Parameters, binding_edges, roots, symbol

@@ -13,14 +13,15 @@ from typing import Any
 import numpy as np
 import sympy
 
-from ..kernel.axioms import arguments
 from ..kernel.sharpness import Family
-from ..language.statement import Declared, Statement
+from ..language.names import Declared
+from ..language.statement import Statement
 from ..language.symbolic import factored, to_sympy
 from ..language.tree import ONE, ZERO, Expr, clauses, gap, name
-from ..montecarlo.engine import Array
+from ..models.batched import Array
 from ..montecarlo.survey import Survey
 from ..search.budget import Budget
+from ..theories.declarations import Limit
 
 Values = Mapping[Any, Any]  # from sympy symbols to sympy expressions
 
@@ -47,26 +48,22 @@ def symbol(label: str) -> Any:
 def _families(statement: Statement) -> Iterator[tuple[Family, list[str]]]:
     """Each with the names of its free coordinates, which it has as further scalars."""
 
-    def given(label: str, *whats: str) -> list[Expr]:
-        return [a for what in whats for a in arguments(statement, name(label), what)]
+    def given(label: str, *limits: Limit) -> list[Expr]:
+        return statement.limits(name(label), *limits)
 
     def shapes(label: str, d: int, chosen: Mapping[str, tuple[Expr, ...]]) -> list[tuple[Expr, ...]]:
+        highs, lows = given(label, Limit.STRETCH), given(label, Limit.CURVATURE, Limit.GROWTH)
         match statement.declared[label].kind:
             case "scalings":
-                return [(end,) for pair in statement.given(label, "between") for end in pair] or [(ONE,)]
+                return [(end,) for end in given(label, Limit.LEAST_ENTRY, Limit.GREATEST_ENTRY)] or [(ONE,)]
             case "functions":
-                highs = given(label, "smooth")
-                lows = given(label, "convex", "strongly_convex", "pl") or [*(-a for a in highs), ZERO]
-                return [(ZERO,)] if given(label, "lipschitz") else [(c,) for c in (*highs, *lows)]
+                lows = lows or [*(-a for a in highs), ZERO]
+                return [(ZERO,)] if given(label, Limit.SLOPE) else [(c,) for c in (*highs, *lows)]
             case "samples":
-                means = [chosen[mean.label][0] for mean in given(label, "mean")] or [ZERO]
-                return [(ZERO,), *((a - means[0],) for a in given(label, "smooth"))]
+                means = [chosen[mean.label][0] for mean in given(label, Limit.MEAN)] or [ZERO]
+                return [(ZERO,), *((a - means[0],) for a in highs)]
             case "maps":
-                lows, highs, firm = (
-                    given(label, "monotone", "strongly_monotone"),
-                    given(label, "lipschitz"),
-                    given(label, "cocoercive"),
-                )
+                firm = given(label, Limit.FIRMNESS)
                 if d == 1:
                     return [
                         (c, ZERO) for c in (*highs, *(ONE / a for a in firm), *(lows or [*(-a for a in highs), ZERO]))

@@ -13,24 +13,36 @@ from typing import Any
 import numpy as np
 
 from ..language.errors import InputError
+from ..language.evaluating import Evaluator, Indices, Key
+from ..language.names import Declared
 from ..language.printing import text
 from ..language.reading import formula, read_formula, table, under
-from ..language.statement import Declared, Statement
+from ..language.statement import Statement
 from ..language.tree import RELATIONS, ZERO, Expr, clauses, gap, name, number
-from ..montecarlo.engine import ENTRYWISE, literal
+from ..montecarlo.engine import PRIMITIVES
+from ..theories import OPERATIONS
+from ..theories.declarations import ENTRIES
 
-_FORMS = {op: ENTRYWISE[op] for op in ("add", "sub", "mul", "neg", "sqrt", "exp", "abs", "log", "min", "max")}
-_FORMS |= {"div": np.divide, "pow": np.power}
+_FORMS = {op for op, operation in OPERATIONS.items() if operation.result == ENTRIES}
 _EXTREMES = {"max": 1, "min": -1}
 INPUTS = ("gap", "eps")  # F(x) - inf(F) at the start, and the target
 LONGEST = 1e30
 
 
+class _Floats(Evaluator[Any]):
+    primitives = PRIMITIVES | {"div": np.divide, "pow": np.power}
+
+    def literal(self, e: Expr) -> Any:
+        top, _, bottom = e.label.partition("/")
+        return np.float64(top) / np.float64(bottom or 1)
+
+    def named(self, key: Key, at: Indices) -> Any:
+        return np.float64(at[key[0]])
+
+
 def evaluate(e: Expr, values: Mapping[str, float]) -> float:
     with np.errstate(all="ignore"):
-        if e.op in _FORMS:
-            return float(_FORMS[e.op](*(evaluate(arg, values) for arg in e.args)))
-        return values[e.label] if e.op == "name" else literal(e).item()
+        return float(_Floats().value(e, values))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A judged certificate, in words."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from flint import arb
@@ -12,7 +11,8 @@ from ..kernel.verdicts import Certificate, Judgement
 from ..language.printing import text
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses
-from ..storage.certificates import encode
+from ..storage.certificates import encode, plain
+from ..theories import LAWS
 from .instances import failure_text, instance_text
 from .proofs import Writer
 from .results import Result, Step
@@ -39,14 +39,14 @@ def described(
         statement.name,
         judgement.verdict,
         reason=reason("show", judgement.verdict),
-        proof=proof_text(statement, certificate) if proved and prose else "",
+        proof=proof_text(statement, certificate, judgement) if proved and prose else "",
         sides=tuple(map(_approximately, found.sides))
         if (found := judgement.failures.get("show")) and found.sides
         else None,
         steps=tuple(steps),
-        warnings=(warning,) * lacks_example + _idle_citations(statement, certificate),
+        warnings=(*([warning] if lacks_example else []), *_idle_citations(statement, certificate)),
         conditions=_conditions(statement) if prose else (),
-        witness=encode(replace(certificate, lines=(), lemmas={}))["witnesses"].get("example" if proved else "show"),
+        witness=plain(certificate.witnesses).get("example" if proved else "show"),
         certificate=encode(certificate),
     )
 
@@ -55,7 +55,7 @@ def _idle_citations(statement: Statement, certificate: Certificate) -> tuple[str
     proofs, found = dict(certificate.lines), []
     for i, step in enumerate(statement.steps, 1):
         if proof := proofs.get(statement.expand(step.formula)):
-            used = {e.label for e in proof.walk() if e.op == "cite"}
+            used = {part.name for part in proof.walk() if part.rule == "cite"}
             idle = [c.statement.name for c in step.citations if c.statement.name not in used]
             found += [f"step {i} is proved without '{name}', which was not shown to apply there." for name in idle]
     return tuple(found)
@@ -80,19 +80,19 @@ def _conditions(statement: Statement) -> tuple[str, ...]:
             else text(c)
         )
 
-    def plain(c: Expr) -> bool:
+    def is_evident(c: Expr) -> bool:
         return all(
             e in positive if e.op == "name" else e.op not in ("sub", "neg", "at", "call", "grad") for e in c.walk()
         )
 
     found = [c for h in statement.hypotheses for c in implied(h, context.normal) if c.op != "ForAll"]
-    return tuple(dict.fromkeys(words(c) for c in found if not plain(c) and any(e.op == "name" for e in c.walk())))
+    return tuple(dict.fromkeys(words(c) for c in found if not is_evident(c) and any(e.op == "name" for e in c.walk())))
 
 
 def _used(statement: Statement, certificate: Certificate) -> list[str]:
-    nodes = [e for _, proof in certificate.lines for e in proof.walk()]
-    facts = {e.args[0] for e in nodes if e.op in ("fact", "sum")}
-    owners = {e.args[0].args[0].label for e in nodes if e.op == "axiom" and e.label in ("property", "above", "below")}
+    parts = [part for _, proof in certificate.lines for part in proof.walk()]
+    facts = {part.terms[0] for part in parts if part.rule in ("fact", "sum")}
+    owners = {part.terms[0].label for part in parts if part.rule == "law" and LAWS[part.name].has}
     normal = Context.of(statement, {}).normal
     hypotheses = zip(statement.assume, statement.hypotheses, strict=True)
     used = [text(written) for written, h in hypotheses if facts & {*clauses(h), *implied(h, normal)}]
@@ -104,7 +104,7 @@ def _used(statement: Statement, certificate: Certificate) -> list[str]:
     return used or list(map(text, statement.assume))
 
 
-def proof_text(statement: Statement, certificate: Certificate, typeset: bool = False) -> str:
+def proof_text(statement: Statement, certificate: Certificate, judgement: Judgement, typeset: bool = False) -> str:
     context, writer, lines = Context.of(statement, statement.cited), Writer(statement, typeset), []
     titles = {
         statement.expand(step.formula): f"Step {i}: {writer.show(step.formula)}"
@@ -115,6 +115,11 @@ def proof_text(statement: Statement, certificate: Certificate, typeset: bool = F
         if formula in titles:
             lines += [titles[formula], *writer.proof(context, proof, formula, "  ")]
         context = context.having(formula)
+    if judgement.averaged:
+        means = sorted(
+            {writer.show(Expr("E", writer.averaged(e))) for e in judgement.averaged}, key=lambda s: (len(s), s)
+        )
+        lines.append(f"For a law with infinitely many values, these must be finite: {', '.join(means)}.")
     if "example" in certificate.witnesses:
         lines.append(
             writer.words(

@@ -8,8 +8,9 @@ from flint import arb, fmpq
 from ..kernel.evaluation import Failure
 from ..kernel.witness import Witness
 from ..language.printing import text
-from ..language.statement import RANDOM, Statement
+from ..language.statement import Statement
 from ..models.exact import Affine, Profile, Separable
+from ..theories import RANDOM
 
 
 def _real(a: Any) -> str:
@@ -69,7 +70,8 @@ def instance_text(statement: Statement, data: Mapping[str, Any]) -> str:
     ):
         declared = statement.declared[label]
         others = index is None and sum(key[0] == label for key in witness.values) > 1
-        name = f"{'other ' * others}{label}[{'t' if index is None else index}]" if declared.indexed else label
+        name = declared.key(label) if index is None else f"{label}[{str(index).strip('()')}]"
+        name = f"other {name}" if others else name
         values = [_described(value, declared.kind == "maps") for value in outcomes]
         if declared.kind in RANDOM and len(set(values)) > 1:
             long.append(

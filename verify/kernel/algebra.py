@@ -176,8 +176,11 @@ class Frac:
 
     @property
     def constant(self) -> Fraction | None:
-        if self.keys:
-            return None
+        return None if self.keys else self.constant_term
+
+    @property
+    def constant_term(self) -> Fraction:
+        """Of the numerator."""
         c = self.num.get((), fmpq(0))
         return Fraction(int(c.p), int(c.q))
 
@@ -185,6 +188,10 @@ class Frac:
     def denominator(self) -> Frac:
         """The whole denominator, monomials included."""
         return Frac(_over(self.den, tuple(pair for pair in _lowest(self.num) if pair[1] < 0)))
+
+    @property
+    def is_polynomial(self) -> bool:
+        return self.den is _UNIT and all(n > 0 for m in self.num for _, n in m)
 
     def split(self, inside: Callable[[Expr], bool]) -> dict[Monomial, Frac]:
         """The coefficient of each monomial in the atoms that are `inside`."""
@@ -243,7 +250,8 @@ def _powers(m: Monomial, sign: int) -> Iterator[Expr]:
 def _sum(p: Mapping[Monomial, Any]) -> Expr:
     terms = []
     for m in sorted(p):
-        top = _balanced("mul", [term(Fraction(str(p[m])))] * (p[m] != 1) + list(_powers(m, 1)) or [ONE])
+        coefficient = [] if p[m] == 1 else [term(Fraction(str(p[m])))]
+        top = _balanced("mul", [*coefficient, *_powers(m, 1)] or [ONE])
         terms.append(top / _balanced("mul", bottom) if (bottom := list(_powers(m, -1))) else top)
     return _balanced("add", terms or [ZERO])
 

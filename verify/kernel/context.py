@@ -12,6 +12,7 @@ from ..language.tree import Expr, clauses, gap
 from .algebra import Frac
 from .definedness import implied
 from .normal import Normal
+from .proofs import Proof
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ class Context:
     indices: frozenset[str] = frozenset()
     eliminated: tuple[tuple[Expr, Frac], ...] = ()
     outer: Context | None = None
-    derived: dict[Expr, Fact] = field(default_factory=dict, init=False)
+    derived: dict[Proof, Fact] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(statement: Statement, lemmas: Mapping[str, Statement]) -> Context:
         """The hypotheses, and what follows from their being defined."""
         context = Context(Normal(statement), lemmas)
-        written = [statement.expand(prop) for declared in statement.declared.values() for prop in declared.properties]
-        conditions = [c for e in (*written, *statement.hypotheses) for c in implied(e, context.normal)]
+        formulas = *statement.stated, *statement.hypotheses
+        conditions = [c for e in formulas for c in implied(e, context.normal) if not c.free]
         for formula in (*conditions, *statement.hypotheses):
             context = context.having(formula)
         return context
@@ -74,12 +75,13 @@ class Context:
     def having(self, formula: Expr) -> Context:
         """Add a proved formula. What it shows to be nonzero may be cancelled from now on."""
         normal = self.normal
-        for clause in clauses(formula) if self.outer is None else []:
-            normal = normal.knowing_nonzero(gap(clause)) if clause.op in ("<", ">") else normal
+        for clause in clauses(formula):
+            if self.outer is None and clause.op in ("<", ">"):
+                normal = normal.knowing_nonzero(gap(clause))
         return replace(self.adding(formula), normal=normal)
 
     def assuming(self, case: Expr) -> Context:
-        local = self.normal.varies(case) or self.normal.clock.random(case)
+        local = self.normal.statement.varies(case) or self.normal.clock.random(case)
         return replace(self.adding(case), outer=self.outer or (self if local else None))
 
     def binding(self, label: str) -> Context:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..language.statement import INDEX
-from ..language.tree import BINDERS, ZERO, Expr, number, term
-from .axioms import ge, gt
+from ..language.schemas import conditions
+from ..language.tree import BINDERS, INDEX, ZERO, Expr, for_all, ge, gt, number, term
+from ..theories import OPERATIONS
 from .normal import Normal
 
 FALSE = gt(ZERO)
@@ -12,25 +12,38 @@ FOREVER = Expr("forever")  # the end of a `ForAll` that has none
 
 
 def _at_root(e: Expr, normal: Normal, horizons: Mapping[str, Expr]) -> Iterator[Expr]:
+    """The conditions of the outermost operation alone."""
     statement = normal.statement
-    match e.parts:
-        case "div", _, b if not number(b):
-            yield gt(b * b)
-        case "sqrt", a:
-            yield ge(a)
-        case "log", a:
-            yield gt(a)
-        case "pow", a, b if (n := number(b)) is not None:
-            yield from [ge(a)] * (n.denominator > 1) + [gt(a * a)] * (n < 0)
-        case "pow", a, b:
-            whole = normal.is_whole(normal(b))
-            yield from [gt(Expr("max", a * a, b + 1))] if whole else [ge(a), gt(Expr("max", a, b))]
-        case "inf", f if not statement.has_infimum(f):
-            yield FALSE
-        case "at", index if e.label in statement.recursions:
-            yield ge(index, statement.recursions[e.label].first)
-            if e.label in horizons:
-                yield ge(horizons[e.label], index)
+    if e.op == "pow":
+        yield from _of_power(e.args[0], e.args[1], normal)
+    elif e.op == "inf" and not statement.has_infimum(e.args[0]):
+        yield FALSE
+    elif e.op == "at" and e.label in statement.recursions:
+        yield ge(e.args[0], statement.recursions[e.label].first)
+        if e.label in horizons:
+            yield ge(horizons[e.label], e.args[0])
+    elif e.op in OPERATIONS and OPERATIONS[e.op].defined:
+        yield from (condition for condition in conditions(e) if not _is_plain_arithmetic(condition))
+
+
+def _is_plain_arithmetic(relation: Expr) -> bool:
+    """Such as 2*2 > 0, which a division by 2 would ask for."""
+    left, right = map(number, relation.args)
+    return relation.op == ">" and left is not None and right is not None and left > right
+
+
+def _of_power(base: Expr, exponent: Expr, normal: Normal) -> Iterator[Expr]:
+    """A fractional power needs a base that is not negative, and a negative power one that is not zero."""
+    fixed = number(exponent)
+    if fixed is not None:
+        if fixed.denominator > 1:
+            yield ge(base)
+        if fixed < 0:
+            yield gt(base * base)
+    elif normal.is_whole(normal(exponent)):
+        yield gt(Expr("max", base * base, exponent + 1))
+    else:
+        yield from (ge(base), gt(Expr("max", base, exponent)))
 
 
 def _conditions(e: Expr, normal: Normal, horizons: Mapping[str, Expr], necessary: bool) -> list[Expr]:
@@ -40,7 +53,7 @@ def _conditions(e: Expr, normal: Normal, horizons: Mapping[str, Expr], necessary
         if node not in found:
             parts = [visit(arg) for arg in node.args]
             if node.op in BINDERS:
-                parts[0] = [Expr("ForAll", part, *node.args[1:], label=node.label) for part in parts[0]]
+                parts[0] = [for_all(part, node.label, *node.args[1:]) for part in parts[0]]
             only_sufficient = node.op == "inf" or (node.op == "pow" and number(node.args[1]) is None)
             own = [] if necessary and only_sufficient else _at_root(node, normal, horizons)
             found[node] = list(dict.fromkeys([*(c for part in parts for c in part), *own]))
@@ -63,5 +76,5 @@ def required(formula: Expr, normal: Normal, horizons: Mapping[str, Expr]) -> lis
     terms = []
     for label in sorted({e.label for e in statement.reach(formula) if e.op == "at"} & set(statement.recursions)):
         d = statement.recursions[label]
-        terms += [*d.starts, Expr("ForAll", d.rule, term(d.last + 1), horizons.get(label, FOREVER), label=INDEX.label)]
+        terms += [*d.starts, for_all(d.rule, INDEX.label, term(d.last + 1), horizons.get(label, FOREVER))]
     return list(dict.fromkeys(c for e in (*terms, formula) for c in _conditions(e, normal, horizons, necessary=False)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -11,13 +11,13 @@ from typing import Any
 from flint import fmpq
 
 from ..language.errors import require
-from ..language.statement import INDEX, RANDOM, Statement
-from ..language.tree import ZERO, Expr, clauses, number
-from ..models.exact import Vector, greatest_variance, inner, is_mean, largest
+from ..language.evaluating import Evaluator, Indices, Key, time_of
+from ..language.statement import Statement
+from ..language.tree import INDEX, Expr, clauses
+from ..models.exact import Vector, inner, largest
 from ..models.reals import OPERATIONS, Real, Undefined, length, rational
 from .witness import Witness
 
-Indices = Mapping[str, Any]
 MAX_WORK, MAX_STEPS = 3_000_000, 100_000
 _TOO_LONG = f"a run of over {MAX_STEPS:,} steps can only be bounded, and no bound was found that settles it"
 
@@ -62,12 +62,27 @@ def _truth(sign: str, a: Real, b: Real) -> tuple[bool, bool]:
     return (a <= b, a > b) if "=" in sign else (a < b, a >= b)
 
 
-class Evaluation:
+class Evaluation(Evaluator[Random]):
+    """Each value is a table over the outcomes of the draws that it depends on."""
+
     def __init__(self, statement: Statement, witness: Witness) -> None:
         self.statement, self.witness = statement, witness
         self.known: dict[Any, Random | Failure] = {}
         self.reached: dict[str, int] = {}
         self.work = 0
+        full = self.full
+        self.primitives = {op: _entrywise(operation) for op, operation in OPERATIONS.items()} | {
+            "call": lambda f, x: (f.value(full(x)),),
+            "grad": lambda f, x: f.gradient(full(x)),
+            "inf": lambda f: (f.infimum(),),
+            "dot": lambda u, v: (inner(full(u), full(v)),),
+            "norm": lambda v: (length(inner(full(v), full(v))),),
+            "maxnorm": lambda v: (largest(v),),
+            "trace": lambda v: (sum(full(v)),),
+        }
+
+    def apply(self, primitive: Callable[..., Any], values: Sequence[Any]) -> Random:
+        return self.lift(primitive, *values)
 
     def lift(self, function: Callable[..., Any], *args: Random) -> Random:
         times = tuple(dict.fromkeys(time for arg in args for time in arg.times))
@@ -85,12 +100,12 @@ class Evaluation:
             },
         )
 
-    def index(self, e: Expr, at: Indices) -> Any:
+    def whole(self, e: Expr, at: Indices) -> Any:
         return int(self.value(e, at).table[()][0].p)
 
     def span(self, binder: Expr, at: Indices) -> Iterator[tuple[Any, int]]:
         """Each index of a range, and how many indices it stands for."""
-        low, high = self.index(binder.args[1], at), self.index(binder.args[2], at)
+        low, high = self.whole(binder.args[1], at), self.whole(binder.args[2], at)
         require(high - low < MAX_STEPS, _TOO_LONG)
         return ((i, 1) for i in range(low, high + 1))
 
@@ -101,7 +116,7 @@ class Evaluation:
         key = (e, *(at[index] for index in sorted(e.free)))
         if key not in self.known:
             try:
-                self.known[key] = self._compute(e, at)
+                self.known[key] = self.compute(e, at)
             except Undefined:
                 self.known[key] = Failure(e, {index: at[index] for index in e.free})
             except UndefinedTerm as error:
@@ -110,51 +125,32 @@ class Evaluation:
             raise UndefinedTerm(found)
         return found
 
-    def _compute(self, e: Expr, at: Indices) -> Random:
-        full = self.full
-        match e.parts:
-            case ("num",):
-                return Random.sure((rational(e.label),))
-            case ("bound",):
-                return Random.sure((self.number(at[e.label]),))
-            case ("name" | "at", *index):
-                return self.named(e.label, self.index(index[0], at) if index else None)
-            case "E", a, *time:
-                return self.mean(self.value(a, at), self.index(time[0], at) if time else None)
-            case "Sum" | "Product", body, _, _:
-                result = Random.sure((fmpq(int(e.op == "Product")),))
-                for index, count in self.span(e, at):
-                    part = self.repeated(e.op, self.value(body, {**at, e.label: index}), count)
-                    result = self.lift(_entrywise(OPERATIONS["add" if e.op == "Sum" else "mul"]), result, part)
-                return result
-            case "pow", a, b if a.op == "norm" and number(b) == 2:
-                return self.value(Expr("dot", *a.args, *a.args), at)
-            case "call", f, _ if self.statement.kind(f) != "maps":
-                operation: Callable[..., Any] = lambda f, x: (f.value(full(x)),)  # noqa: E731
-            case _:
-                forms: dict[str, Callable[..., Any]] = {
-                    "call": lambda f, x: f.gradient(full(x)),
-                    "grad": lambda f, x: f.gradient(full(x)),
-                    "inf": lambda f: (f.infimum(),),
-                    "dot": lambda u, v: (inner(full(u), full(v)),),
-                    "norm": lambda v: (length(inner(full(v), full(v))),),
-                    "maxnorm": lambda v: (largest(v),),
-                }
-                operation = forms.get(e.op) or _entrywise(OPERATIONS[e.op])
-        return self.lift(operation, *(self.value(arg, at) for arg in e.args))
+    def literal(self, e: Expr) -> Random:
+        return Random.sure((rational(e.label),))
 
-    def number(self, index: Any) -> Real:
-        return fmpq(index)
+    def counted(self, index: Any) -> Random:
+        return Random.sure((fmpq(index),))
+
+    def folded(self, e: Expr, at: Indices) -> Random:
+        result = Random.sure((fmpq(1 if e.op == "Product" else 0),))
+        for index, count in self.span(e, at):
+            part = self.repeated(e.op, self.value(e.args[0], {**at, e.label: index}), count)
+            result = self.lift(self.primitives["add" if e.op == "Sum" else "mul"], result, part)
+        return result
 
     def repeated(self, op: str, part: Random, count: int) -> Random:
         return part
 
-    def named(self, label: str, index: Any) -> Random:
+    def function(self, key: Key) -> Random:
+        return self.named(key, {})
+
+    def named(self, key: Key, at: Indices) -> Random:
+        label, index = key
         if label in self.statement.declared:
-            outcomes = self.witness.values.get((label, index)) or self.witness.values[label, None]
-            if self.statement.declared[label].kind not in RANDOM or len(set(outcomes)) == 1:
+            outcomes = self.witness.outcomes(key)
+            if len(set(outcomes)) == 1:
                 return Random.sure(outcomes[0])
-            return Random((index or 0,), {(i,): value for i, value in enumerate(outcomes)})
+            return Random((time_of(key),), {(i,): value for i, value in enumerate(outcomes)})
         d = self.statement.definitions[label]
         if not d.starts:
             return self.value(d.rule, {INDEX.label: index})
@@ -169,7 +165,8 @@ class Evaluation:
                 self.value(d.rule, {INDEX.label: i})
         return self.value(d.rule, {INDEX.label: index})
 
-    def mean(self, x: Random, time: Any) -> Random:
+    def mean(self, e: Expr, time: Any, at: Indices) -> Random:
+        x = self.value(e, at)
         for drawn in [t for t in x.times if time is None or t >= time]:
             i, table = x.times.index(drawn), {}
             for rest in {w[:i] + w[i + 1 :] for w in x.table}:
@@ -203,36 +200,3 @@ class Evaluation:
             undefined, certain = undefined or found, certain and holds
         require(undefined or certain, "the two sides are too close for interval arithmetic to tell apart")
         return undefined
-
-    def unmet(self) -> Expr | None:
-        """A property or hypothesis that does not certainly hold."""
-        for (label, index), outcomes in self.witness.values.items():
-            declared = self.statement.declared[label]
-            if declared.kind == "noise" and any(
-                inner(self.witness.probabilities, c) != 0 for c in zip(*outcomes, strict=True)
-            ):
-                return Expr("==", Expr("E", self.statement.reference(label, index or 0)), ZERO)
-            if label in self.statement.bounded_below and any(p.infimum is None for f in outcomes for p in f.axes):
-                return Expr("inf", self.statement.reference(label, index or 0))
-            for prop in declared.properties:
-                try:
-                    if not self._has(label, outcomes, prop):
-                        return prop
-                except UndefinedTerm:
-                    return prop
-        return next((h for h in self.statement.assume if not all(holds for holds, _ in self.comparisons(h, {}))), None)
-
-    def _has(self, label: str, outcomes: tuple[Any, ...], prop: Expr) -> bool:
-        declared, probabilities = self.statement.declared[label], self.witness.probabilities
-        args = [self.value(arg, {}).table[()] for arg in prop.args]
-        match prop.op:
-            case "mean":
-                return is_mean(args[0], outcomes, probabilities)
-            case "variance":
-                mean = self.value(declared.given("mean")[0][0], {}).table[()]
-                return bool(greatest_variance(mean, outcomes, probabilities) <= args[0][0] * args[0][0])
-            case "iid":
-                return outcomes == self.witness.values[label, None]
-            case "between":
-                return all(args[0][0] <= entry <= args[1][0] for outcome in outcomes for entry in outcome)
-        return all(f.has(prop.op, args[0][0] if args else fmpq(0), declared.kind == "maps") for f in outcomes)

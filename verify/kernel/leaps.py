@@ -16,12 +16,14 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..language.errors import Rejected, require
-from ..language.statement import INDEX, Definition, Statement
+from ..language.evaluating import Indices, Key
+from ..language.names import Definition
+from ..language.statement import Statement
 from ..language.time import Time
-from ..language.tree import Expr, bound
+from ..language.tree import INDEX, Expr, bound
 from ..models.exact import Vector
 from ..models.reals import Real, hull, times
-from .evaluation import Evaluation, Failure, Indices, Random, UndefinedTerm
+from .evaluation import Evaluation, Failure, Random, UndefinedTerm
 from .witness import Witness
 
 Box = dict[str, Vector]
@@ -75,33 +77,31 @@ class Leaps(Evaluation):
         return t + max(1, (t - self.start) // self.growth)
 
     def span(self, binder: Expr, at: Indices) -> Iterator[tuple[Any, int]]:
-        t, last = self.index(binder.args[1], at), self.index(binder.args[2], at)
+        t, last = self.whole(binder.args[1], at), self.whole(binder.args[2], at)
         require(isinstance(t, int) and isinstance(last, int) and t > -1000 and last < LAST, "a range cannot be bounded")
         while t <= last:
             end = min(self._end(t), last + 1)
             yield t if end == t + 1 else Some(t, end - 1, object()), end - t
             t = end
 
-    def index(self, e: Expr, at: Indices) -> Any:
+    def whole(self, e: Expr, at: Indices) -> Any:
         if not (unknown := [label for label in e.free if isinstance(at[label], Some)]):
-            return super().index(e, at)
+            return super().whole(e, at)
         time, some = Time.of(e), at[unknown[0]]
         require(time.terms == Time.of(bound(unknown[0])).terms, "in a long run, an index must look like t + 1")
         return replace(some, offset=some.offset + int(time.offset))
 
-    def number(self, index: Any) -> Real:
-        return (
-            hull(fmpq(index.low + index.offset), fmpq(index.high + index.offset))
-            if isinstance(index, Some)
-            else fmpq(index)
-        )
+    def counted(self, index: Any) -> Random:
+        if isinstance(index, Some):
+            return Random.sure((hull(fmpq(index.low + index.offset), fmpq(index.high + index.offset)),))
+        return super().counted(index)
 
     def repeated(self, op: str, part: Random, count: int) -> Random:
         require(op == "Sum" or count == 1, "a long product cannot be bounded")
         return Random.sure(tuple(times(a, fmpq(count)) for a in _ball(part)))
 
-    def mean(self, x: Random, time: Any) -> Random:
-        return Random.sure(_ball(x))
+    def mean(self, e: Expr, time: Any, at: Indices) -> Random:
+        return Random.sure(_ball(self.value(e, at)))
 
     def comparisons(self, formula: Expr, at: Indices) -> Iterator[tuple[bool, Failure | None]]:
         """One time may go by two names here, so a table may list outcomes that cannot occur: all must fail."""
@@ -114,9 +114,10 @@ class Leaps(Evaluation):
         failures = [failure for _, failure in found if failure and failure.sides]
         yield all(holds for holds, _ in found), failures[0] if len(failures) == len(found) else None
 
-    def named(self, label: str, index: Any) -> Random:
+    def named(self, key: Key, at: Indices) -> Random:
+        label, index = key
         if label not in self.rules or (isinstance(index, int) and index <= self.start):
-            return super().named(label, index)
+            return super().named(key, at)
         if isinstance(index, Some) and index.offset > 0:
             require(index.low + index.offset > self.start, "a block starts too early")
             return self.value(self.rules[label].rule, {INDEX.label: index})
@@ -124,7 +125,7 @@ class Leaps(Evaluation):
         require(high < LAST, "a run is too long")
         while not self.blocks or self.blocks[-1][1] < high:
             self._leap()
-        early = [_ball(super(Leaps, self).named(label, i)) for i in range(low, min(high + 1, self.start))]
+        early = [_ball(super(Leaps, self).named((label, i), {})) for i in range(low, min(high + 1, self.start))]
         return Random.sure(reduce(_join, early + [box[label] for _, _, box in self._blocks(low, high)]))
 
     def _blocks(self, low: int, high: int) -> list[tuple[int, int, Box]]:
@@ -137,15 +138,14 @@ class Leaps(Evaluation):
         """Extend the blocks by one."""
         require(not self.trying, "a recursion looks ahead")
         a = self.blocks[-1][1] if self.blocks else self.start
-        state = self.state or {label: _ball(self.named(label, a)) for label in self.rules}
+        state = self.state or {label: _ball(self.named((label, a), {})) for label in self.rules}
         b, box = self._end(a), dict(state)
         widened: Counter[tuple[str, int]] = Counter()
         for _ in range(16 + 2 * len(box)):
             reached, _ = self._assuming(box, state, a, b)
             box = {label: box[label] * (len(reached[label]) // len(box[label])) for label in box}
-            if not (
-                escaped := [(k, i) for k in box for i, old in enumerate(box[k]) if not _inside(reached[k][i], old)]
-            ):
+            escaped = [(k, i) for k in box for i, old in enumerate(box[k]) if not _inside(reached[k][i], old)]
+            if not escaped:
                 reached, self.state = self._assuming(reached, state, a, b)  # the run is in `reached`: narrow once more
                 self.blocks.append((a, b, reached))
                 return

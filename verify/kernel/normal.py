@@ -15,18 +15,18 @@ from functools import cache, reduce
 from flint import fmpz
 
 from ..language.errors import Rejected, require
-from ..language.sorts import DIAGONAL, VECTOR
-from ..language.statement import FUNCTIONS, Statement
+from ..language.schemas import meaning
+from ..language.statement import Statement
 from ..language.time import Clock, Time
 from ..language.tree import BINDERS, ZERO, Expr, body_at, bound, fresh, number, term
+from ..theories import FUNCTIONS, KINDS, OPERATIONS
+from ..theories.declarations import FUNCTION, INTEGER, MAP, variables
 from .algebra import ATOMS, Frac, Monomial, factors, monomial, total, tree
-
-UNIT = Expr("unit")  # a fixed vector of length 1
-POINT = "→"  # a bound name that starts so is a vector
 
 
 @cache
 def _height(e: Expr) -> int:
+    """How deep binders nest. The index of a sum is named after it, so that equal sums are one atom."""
     return (e.op in BINDERS) + max(map(_height, e.args), default=0)
 
 
@@ -46,9 +46,11 @@ class Normal:
         self.nonzero: frozenset[Frac] = frozenset()
         self._nonzero_terms: tuple[Expr, ...] = ()
         self._forms: dict[Expr, Frac] = {}
-        self._varies: dict[Expr, bool] = {}
+        self._rewriting: set[Expr] = set()  # the atoms whose replacements are being read
+        self.averaged: set[Monomial] = set()  # shared by all copies: what a proof takes expectations of
 
     def knowing_nonzero(self, e: Expr) -> Normal:
+        """From now on, the factors of `e` cancel."""
         found = set(self._nonzero_factors(self(e))) - self.nonzero
         new = copy(self)
         new._nonzero_terms += (e,)
@@ -60,11 +62,15 @@ class Normal:
         found = []
         for factor, _ in factors(p)[1]:
             e = tree(factor)
-            found += self._nonzero_factors(self(e.args[0])) if e.op == "inv" else []
-            found += [factor] * (len(factor.num) == 1 or not (self.varies(e) or self.clock.random(e)))
+            if e.op == "inv":
+                found += self._nonzero_factors(self(e.args[0]))
+            # A denominator that is a sum could not be taken out of `E` or `trace`.
+            if len(factor.num) == 1 or not (self.statement.varies(e) or self.clock.random(e)):
+                found.append(factor)
         return found
 
     def rewriting(self, left: Expr, right: Expr) -> Normal:
+        """From now on, the atom `left` is read as `right`."""
         atom = tree(self(left))
         require(self(left) == Frac.atom(atom) and len(self(left).keys) == 1, "only an atom can be rewritten")
         new = copy(self)
@@ -74,31 +80,11 @@ class Normal:
                 new.nonzero, new._forms = new.nonzero | set(new._nonzero_factors(new(e))), {}
         return new
 
-    def varies(self, e: Expr) -> bool:
-        """Whether a term may differ from one coordinate to the next."""
-        if e not in self._varies:
-            kind = self.statement.kind
-            if e.op in ("name", "at"):
-                recursion = self.statement.recursions.get(e.label)
-                found = (
-                    recursion.sort in (VECTOR, DIAGONAL) if recursion else kind(e) in ("vectors", "noise", "scalings")
-                )
-            elif e.op in ("trace", "dot", "norm", "maxnorm", "inf", "call"):
-                found = e.op == "call" and kind(e.args[0]) == "maps"
-            else:
-                found = (
-                    e.op in ("grad", "unit")
-                    or (e.op == "bound" and e.label.startswith(POINT))
-                    or any(map(self.varies, e.args))
-                )
-            self._varies[e] = found
-        return self._varies[e]
-
     def is_whole(self, p: Frac) -> bool:
-        def whole(a: Expr) -> bool:
-            return (a.op == "bound" and not self.varies(a)) or self.statement.kind(a) == "integers"
-
-        return p.denominator == Frac.of(1) and all(c.q == 1 for c in p.num.values()) and all(map(whole, p.atoms))
+        """Whether it is a polynomial in whole numbers, with whole coefficients."""
+        if not p.is_polynomial or any(c.q != 1 for c in p.num.values()):
+            return False
+        return all(self.statement.sort(atom) == INTEGER for atom in p.atoms)
 
     def index(self, e: Expr) -> Expr:
         require(self.is_whole(self(e)), "an index is not a whole number")
@@ -111,14 +97,26 @@ class Normal:
 
     def _atom(self, op: str, *args: Expr, label: str = "") -> Frac:
         e = Expr(op, *args, label=label)
-        return self(self.rewrites[e]) if e in self.rewrites else Frac.atom(e)
+        if e not in self.rewrites:
+            return Frac.atom(e)
+        require(e not in self._rewriting, "the equations that rewrite are circular")
+        self._rewriting.add(e)
+        try:
+            return self(self.rewrites[e])
+        finally:
+            self._rewriting.discard(e)
 
-    def _reference(self, e: Expr) -> Expr:
+    def reference(self, e: Expr) -> Expr:
+        """A declared name or a member of a recursion, with its indices in normal form."""
         declared = self.statement.declared.get(e.label)
-        indexed = declared.indexed if declared else True
-        known = declared or e.label in self.statement.recursions
-        require(known and (e.op, len(e.args)) == (("at", 1) if indexed else ("name", 0)), "an unknown name")
+        require(declared or e.label in self.statement.recursions, "an unknown name")
+        count = len(declared.indices) if declared else 1
+        require((e.op, len(e.args)) == ("at" if count else "name", count), "a name has other indices")
         return e.map(self.index)
+
+    def argument(self, e: Expr) -> Expr:
+        """The one tree for a term, or for the name of a function."""
+        return self.reference(e) if self.statement.kind(e) in FUNCTIONS else tree(self(e))
 
     def _form(self, e: Expr) -> Frac:
         kind = self.statement.kind
@@ -127,10 +125,8 @@ class Normal:
                 return Frac.of(Fraction(e.label))
             case ("bound",):
                 return self._atom("bound", label=e.label)
-            case ("unit",):
-                return self._atom(e.op)
             case ("name" | "at", *_) if kind(e) not in FUNCTIONS:
-                return self._atom(e.op, *self._reference(e).args, label=e.label)
+                return self._atom(e.op, *self.reference(e).args, label=e.label)
             case "add", a, b:
                 return self(a) + self(b)
             case "sub", a, b:
@@ -147,42 +143,52 @@ class Normal:
                 return self(a)
             case "pow", a, b:
                 return self._power(a, self(b))
-            case "sqrt", a:
-                return self._root(self(a), 2)
-            case "root", a, n if (degree := number(n)) and degree.denominator == 1 and 1 < degree <= 10_000:
+            case "root", a, n:
+                degree = number(n) or Fraction(0)
+                require(degree.denominator == 1 and 1 < degree <= 10_000, "a root needs a degree")
                 return self._root(self(a), int(degree))
-            case "log", a:
-                return Frac.of(0) if self(a) == Frac.of(1) else self._atom("log", tree(self(a)))
-            case "exp", a:
-                return self._atom("exp", tree(self(a))) if self(a) else Frac.of(1)
-            case "abs", a:
-                return self._max(self(a), -self(a))
+            case "log", a if self(a) == Frac.of(1):
+                return Frac.of(0)
+            case "exp", a if not self(a):
+                return Frac.of(1)
             case "max", a, *rest:
                 return reduce(self._max, map(self, rest), self(a))
-            case "min", a, *rest:
-                return -reduce(self._max, (-self(b) for b in rest), -self(a))
-            case "dot", a, b:
-                return self.trace(self(a) * self(b))
             case "trace", a:
                 return self.trace(self(a))
             case "norm" | "maxnorm", a:
-                if not (v := self(a)):
-                    return v
-                lead = Fraction(str(v.num[max(v.num)]))
-                return self._atom(e.op, tree(v / lead)) * abs(lead)
-            case "call" | "grad", f, x if kind(f) in FUNCTIONS and (e.op, kind(f)) != ("grad", "maps"):
-                return self._atom(e.op, self._reference(f), tree(self(x)))
-            case "inf", f if kind(f) == "functions":
-                return self._atom("inf", self._reference(f))
+                return self._norm(e.op, self(a))
+            case "call", f, x if kind(f) in FUNCTIONS:
+                return self._atom("call", self.reference(f), tree(self(x)))
             case "E", a:
-                return self.mean(self(a), None)
+                return self.expectation(self(a), None)
             case "E", a, time:
-                return self.mean(self(a), self.index(time))
+                return self.expectation(self(a), self.index(time))
             case "Sum" | "Product", _, _, _:
                 return self._fold(e)
-        raise Rejected(f"`{e.op}` is not a term here")
+        return self._declared(e)
+
+    def _declared(self, e: Expr) -> Frac:
+        """Any other operation of the theories is its meaning, or else an atom: equal arguments give equal values."""
+        if e.op not in OPERATIONS:
+            raise Rejected(f"`{e.op}` is not a term here")
+        sorts = list(variables(OPERATIONS[e.op].over).values())
+        require(len(e.args) == len(sorts) or (OPERATIONS[e.op].repeats and len(e.args) > 2), f"`{e.op}` is malformed")
+        for arg, sort in zip(e.args, sorts, strict=False):
+            own = self.statement.sort(arg)
+            require(own == sort or not {own, sort} & {FUNCTION, MAP}, f"`{e.op}` is not for a {own}")
+        if meant := meaning(e):
+            return self(meant)
+        return self._atom(e.op, *map(self.argument, e.args))
+
+    def _norm(self, op: str, v: Frac) -> Frac:
+        """A number comes out, so that multiples of one vector share an atom."""
+        if not v:
+            return v
+        lead = Fraction(str(v.num[max(v.num)]))
+        return self._atom(op, tree(v / lead)) * abs(lead)
 
     def _inverse(self, p: Frac) -> Frac:
+        """Only a factor that is never zero becomes a denominator. Any other gives an atom `inv`."""
         content, parts = factors(p)
         result = Frac.of(1 / content if content else 0)
         for factor, n in parts:
@@ -213,11 +219,11 @@ class Normal:
         return self._atom("max", *sorted([tree(p), tree(q)], key=lambda e: e.key))
 
     def _linear(self, p: Frac, inside: Callable[[Expr], bool], apply: Callable[[Monomial], Frac]) -> Frac:
+        """A linear operator, from its values on monomials in the atoms `inside`. All else is taken out."""
         return total(c * apply(m) for m, c in p.split(inside).items())
 
     def _fold(self, e: Expr) -> Frac:
         low, high = map(self.index, e.args[1:])
-
         label = fresh(f"#{_height(e.args[0])}", e.args[0].free - {e.label})
         body = self(body_at(e, bound(label)))
         if e.op == "Product":
@@ -246,13 +252,19 @@ class Normal:
             moved = self._under_sum(m, frozenset(), lambda body, _: self.trace(body))
             return self._atom("trace", tree(monomial(m))) if moved is None else moved
 
-        return self._linear(p, self.varies, apply)
+        return self._linear(p, self.statement.varies, apply)
+
+    def expectation(self, p: Frac, time: Expr | None) -> Frac:
+        """As `mean`, for an expectation that a formula or a proof takes. It must be finite for any law."""
+        self.averaged.update(m for m in p.split(lambda atom: not self.clock.known(atom, time)) if m)
+        return self.mean(p, time)
 
     def mean(self, p: Frac, time: Expr | None, ranges: tuple[Expr, ...] = ()) -> Frac:
         """E(p), or E(p, time), for indices within their `ranges`. What is known before `time` is taken out."""
         return self._linear(p, lambda a: not self.clock.known(a, time, ranges), lambda m: self._mean(m, time, ranges))
 
     def _mean(self, m: Monomial, time: Expr | None, ranges: tuple[Expr, ...]) -> Frac:
+        """The tower rule: a factor is replaced by its mean given the past, if the other factors are known by then."""
         if not m:
             return Frac.of(1)
         given = [] if time is None else [time]
@@ -265,7 +277,7 @@ class Normal:
             in_reach = drawn is not None and (time is None or Time.of(time).before(Time.of(drawn + 1)))
             if in_reach and self.clock.known(tree(rest), drawn, ranges):
                 return self.mean(rest * self(replacement), time, ranges)
-        traces = [(atom, rest) for atom, rest in linear if atom.op == "trace" and not self.varies(tree(rest))]
+        traces = [(atom, rest) for atom, rest in linear if atom.op == "trace" and not self.statement.varies(tree(rest))]
         if traces:
             atom, rest = max(traces, key=lambda pair: max(t.offset for t in self.clock.times(pair[0])))
             return self.trace(self.mean(self(atom.args[0]) * rest, time, ranges))
@@ -275,11 +287,12 @@ class Normal:
         """A time, and a term with the same expectation as the atom given all that was drawn before it."""
         if atom.op == "E" and len(atom.args) == 2:
             return atom.args[1], atom.args[0]
-        if self.statement.kind(atom) == "noise":
-            return (*atom.args, ZERO)[0], ZERO
-        if atom.op in ("call", "grad") and self.statement.kind(f := atom.args[0]) == "samples":
-            drawn = (*f.args, ZERO)[0]
-            for (mean,) in self.statement.given(f.label, "mean"):
-                if self.clock.known(atom.args[1], drawn):
-                    return drawn, Expr(atom.op, mean, atom.args[1])
+        statement = self.statement
+        if statement.kind(atom) and KINDS[statement.kind(atom)].centred:
+            return statement.drawn_at(atom), ZERO
+        if atom.op in ("call", "grad") and statement.kind(atom.args[0]) == "samples":
+            sample, x = atom.args
+            for mean in statement.given(sample, "mean"):
+                if self.clock.known(x, statement.drawn_at(sample)):
+                    return statement.drawn_at(sample), Expr(atom.op, mean, x)
         return None, atom

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
+from functools import lru_cache
 from typing import Any, Literal
 
 from flint import ctx
@@ -15,11 +15,15 @@ from ..language.printing import text
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses
 from ..models.reals import PRECISION
+from ..theories import PROPERTIES
+from .admissibility import unmet
+from .algebra import monomial, tree
 from .context import Context
 from .definedness import FALSE, required
 from .evaluation import Evaluation, Failure
 from .leaps import Leaps
 from .normal import Normal
+from .proofs import Proof
 from .rules import check
 from .witness import Witness
 
@@ -29,13 +33,13 @@ LONG = 2000  # an instance with a larger whole number is bounded in leaps
 
 @dataclass(frozen=True)
 class Certificate:
-    """`lines` are formulas with proofs; each may use those before it.
+    """`statement` is what it proves, as `wording` writes it. Each of the `lines` may use those before it.
 
     `witnesses` has instances: "example", and counterexamples to "show" and to steps "1", "2", ...
     """
 
-    claim: str
-    lines: tuple[tuple[Expr, Expr], ...] = ()
+    statement: Mapping[str, Any]
+    lines: tuple[tuple[Expr, Proof], ...] = ()
     horizons: Mapping[str, Expr] = field(default_factory=dict)
     witnesses: Mapping[str, Any] = field(default_factory=dict)
     lemmas: Mapping[str, Certificate] = field(default_factory=dict)
@@ -43,22 +47,29 @@ class Certificate:
 
 @dataclass(frozen=True)
 class Judgement:
+    """`averaged` has the terms whose expectations the proofs take."""
+
     verdict: Verdict
     steps: tuple[Verdict, ...]
     failures: Mapping[str, Failure]
     has_example: bool
+    averaged: frozenset[Expr]
 
 
-def fingerprint(statement: Statement) -> str:
-    """A digest of all that a claim says. Its name and layout are left out."""
-    declared = [
-        (label, d.kind, d.indexed, [p.key for p in d.properties]) for label, d in sorted(statement.declared.items())
-    ]
-    defined = [(label, [(a.key, b.key) for a, b in d.lines]) for label, d in sorted(statement.definitions.items())]
-    formulas = [
-        [e.key for e in part] for part in (statement.assume, [statement.show], [s.formula for s in statement.steps])
-    ]
-    return sha256(repr((declared, defined, formulas)).encode()).hexdigest()
+@lru_cache(maxsize=256)
+def wording(statement: Statement) -> dict[str, Any]:
+    """All that a claim says, under the keys of a claim file. Its name, layout and citations are left out."""
+    fields: dict[str, Any] = {}
+    for label, declared in sorted(statement.declared.items()):
+        if PROPERTIES[declared.kind]:
+            fields.setdefault(declared.kind, {})[declared.key(label)] = list(map(text, declared.properties))
+        else:
+            fields.setdefault(declared.kind, []).append(declared.key(label))
+    fields["let"] = {text(left): text(right) for d in statement.definitions.values() for left, right in d.lines}
+    fields["assume"] = list(map(text, statement.assume))
+    fields["steps"] = [text(step.formula) for step in statement.steps]
+    fields["show"] = list(map(text, statement.show.args if statement.show.op == "and" else [statement.show]))
+    return {key: value for key, value in fields.items() if value}
 
 
 def failure(statement: Statement, data: Any, formula: Expr | None) -> Failure | None:
@@ -76,8 +87,8 @@ def failure(statement: Statement, data: Any, formula: Expr | None) -> Failure | 
 
 
 def _failure(evaluation: Evaluation, formula: Expr | None) -> Failure | None:
-    if unmet := evaluation.unmet():
-        raise Rejected(f"the instance does not meet {text(unmet)}")
+    if missed := unmet(evaluation):
+        raise Rejected(f"the instance does not meet {text(missed)}")
     return evaluation.failure(formula) if formula else None
 
 
@@ -90,7 +101,9 @@ def judge(statement: Statement, certificate: Certificate) -> Judgement:
 
 
 def _judge(statement: Statement, certificate: Certificate) -> Judgement:
-    require(certificate.claim == fingerprint(statement), "the certificate is for another claim")
+    own = wording(statement)
+    changed = [key for key in {**own, **certificate.statement} if own.get(key) != certificate.statement.get(key)]
+    require(not changed, f"it is for another claim, which differs in {', '.join(changed)}")
     cited = statement.cited
     for title, proof in certificate.lemmas.items():
         require(
@@ -109,7 +122,8 @@ def _judge(statement: Statement, certificate: Certificate) -> Judgement:
     for key, data in certificate.witnesses.items():
         found = failure(statement, data, None if key == "example" else formulas[key])
         require(found or key == "example", "a counterexample does not break its formula")
-        failures |= {key: found} if found else {}
+        if found:
+            failures[key] = found
     vacuous = FALSE in context.facts
     require(not (vacuous and certificate.witnesses), "the kernel contradicts itself")
 
@@ -121,5 +135,6 @@ def _judge(statement: Statement, certificate: Certificate) -> Judgement:
             return "refuted" if failures[key].sides else "undefined"
         return "vacuous" if vacuous else "proved" if proved else "unknown"
 
+    averaged = frozenset(tree(monomial(m)) for m in context.normal.averaged)
     show, *steps = map(verdict, formulas)
-    return Judgement(show, tuple(steps), failures, bool(certificate.witnesses))
+    return Judgement(show, tuple(steps), failures, bool(certificate.witnesses), averaged)

@@ -11,10 +11,12 @@ from typing import Any
 from flint import fmpq
 
 from ..language.errors import require
-from ..language.statement import RANDOM, Statement
+from ..language.evaluating import Key
+from ..language.statement import Statement
 from ..language.syntax import spelling
 from ..models.exact import Affine, Profile, Separable, Vector, inner
 from ..models.reals import rational
+from ..theories import RANDOM
 
 MAX_DIMENSION, MAX_LIST = 16, 64
 
@@ -65,7 +67,10 @@ class Witness:
 
     dimension: int
     probabilities: Vector
-    values: Mapping[tuple[str, int | None], tuple[Any, ...]]
+    values: Mapping[Key, tuple[Any, ...]]
+
+    def outcomes(self, key: Key) -> tuple[Any, ...]:
+        return self.values.get(key) or self.values[key[0], None]
 
     @staticmethod
     def read(data: Any, statement: Statement) -> Witness:
@@ -77,13 +82,9 @@ class Witness:
             all(p > 0 for p in probabilities) and sum(probabilities) == 1, "probabilities are positive and add to 1"
         )
         require(isinstance(given.get("values", {}), Mapping), "`values` must be a table")
-        written: dict[tuple[str, int | None], Any] = {(label, None): None for label in statement.declared}
+        written: dict[Key, Any] = {(label, None): None for label in statement.declared}
         for key, value in given.get("values", {}).items():
-            match = re.fullmatch(r"([^\[]+)(?:\[(?:(-?[0-9]{1,15})|[^\W\d]\w*)\])?", spelling(key))
-            require(match and match[1] in statement.declared, f"`{key}` is not a declared name")
-            assert match
-            require(statement.declared[match[1]].indexed or match[2] is None, f"`{match[1]}` is not a sequence")
-            written[match[1], int(match[2]) if match[2] else None] = value
+            written[_key(key, statement)] = value
         values = {}
         for (label, index), value in written.items():
             kind = statement.declared[label].kind
@@ -91,6 +92,19 @@ class Witness:
             outcomes = [None] * count if value is None else _list(value, count) if kind in RANDOM else [value]
             values[label, index] = tuple(_value(outcome, kind, d) for outcome in outcomes)
         return Witness(d, probabilities, values)
+
+
+def _key(text: str, statement: Statement) -> Key:
+    """`a[3]` and `a[3, 1]` are single members, and `a` or `a[t]` stands for all the others."""
+    label, _, inside = spelling(text).partition("[")
+    require(label in statement.declared and (not inside or inside.endswith("]")), f"`{text}` is not a declared name")
+    indices = [index.strip() for index in inside[:-1].split(",")] if inside else []
+    if all(re.fullmatch(r"[^\W\d]\w*", index) for index in indices):
+        return label, None
+    require(statement.declared[label].indexed, f"`{label}` is not a sequence")
+    numbers = all(re.fullmatch(r"-?[0-9]{1,15}", index) for index in indices)
+    require(numbers and len(indices) == len(statement.declared[label].indices), f"`{text}` is not a declared name")
+    return label, int(indices[0]) if len(indices) == 1 else tuple(map(int, indices))
 
 
 def _value(data: Any, kind: str, d: int) -> Any:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from ..theories.declarations import INTEGER, NULL, SCALAR
 from .errors import InputError
-from .sorts import FORMS, INTEGER, NULL, SCALAR, Reader, fits
-from .statement import INDEX, Declared, Definition
+from .names import Declared, Definition
+from .sorts import FORMS, Reader, fits
 from .syntax import parse, spelling
 from .time import Time
-from .tree import Expr, bound, name, substitute
+from .tree import INDEX, Expr, bound, name, substitute
 
 MAX_CHAIN = 50
 
@@ -28,7 +29,7 @@ class Entry:
     def read(key: str, text: str) -> "Entry":
         wrong = InputError("a key of `let` looks like `g`, `g[t]`, `x[0]` or `x[t+1]`.", key)
         tree = parse(key)
-        if tree.data != "reference":
+        if tree.data != "reference" or len(tree.children) > 2:
             raise wrong
         label = spelling(str(tree.children[0]))
         if label in FORMS:

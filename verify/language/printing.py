@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
 
+from ..theories import OPERATIONS
 from .sorts import spelt_out
 from .tree import BINDERS, RELATIONS, Expr
 
@@ -23,10 +24,8 @@ def _digits(e: Expr) -> str:
     if value.denominator < 10 or not places:
         return e.label
     digits = str(abs(value) * 10**places)
-    padded = digits.zfill(places + 1)
-    return "-" * (value < 0) + (
-        f"{digits}e-{places}" if places > len(digits) + 3 else f"{padded[:-places]}.{padded[-places:]}"
-    )
+    sign, padded = "-" if value < 0 else "", digits.zfill(places + 1)
+    return f"{sign}{digits}e-{places}" if places > len(digits) + 3 else f"{sign}{padded[:-places]}.{padded[-places:]}"
 
 
 def _level(e: Expr) -> int:
@@ -36,16 +35,20 @@ def _level(e: Expr) -> int:
 
 
 def _chain(e: Expr, show: Callable[[Expr], str], sign: Callable[[str], str], separator: str) -> str:
-    out, previous = "", None
+    """Relations, joined into chains wherever one starts with the side that the last ended with."""
+    chains: list[str] = []
+    previous = None
     for link in e.args if e.op == "and" else [e]:
         if link.op not in RELATIONS:
-            out, previous = out + separator * bool(out) + show(link), None
+            chains.append(show(link))
+            previous = None
             continue
         left, right = link.args
         if left is not previous:
-            out += separator * bool(out) + show(left)
-        out, previous = f"{out} {sign(link.op)} {show(right)}", right
-    return out
+            chains.append(show(left))
+        chains[-1] += f" {sign(link.op)} {show(right)}"
+        previous = right
+    return separator.join(chains)
 
 
 def text(e: Expr) -> str:
@@ -58,7 +61,7 @@ def text(e: Expr) -> str:
         case "name" | "bound":
             return e.label
         case "at":
-            return f"{e.label}[{part(0).replace(' ', '')}]"
+            return f"{e.label}[{', '.join(text(index).replace(' ', '') for index in e.args)}]"
         case "add" | "sub":
             return f"{part(0)} {'+' if e.op == 'add' else '-'} {part(1, PRODUCT)}"
         case "mul" | "div":
@@ -73,7 +76,7 @@ def text(e: Expr) -> str:
         return f"{e.op}({part(0)}, ({e.label}, {part(1)}, {part(2)}))"
     if e.op in (*RELATIONS, "and"):
         return _chain(e, text, str, " and ")
-    form = "norm" if e.op == "maxnorm" else e.op
+    form = OPERATIONS[e.op].spellings[0] if e.op in OPERATIONS and OPERATIONS[e.op].spellings else e.op
     return f"{form}({', '.join(map(text, e.args))})" if e.args else form
 
 
@@ -119,7 +122,7 @@ def latex(e: Expr) -> str:
         case "num":
             return re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", re.sub(r"e(-\d+)", r" \\cdot 10^{\1}", _digits(e)))
         case "name" | "bound" | "at":
-            return latex_name(e.label, part(0) if e.args else "")
+            return latex_name(e.label, ",".join(map(latex, e.args)))
         case "add" | "sub":
             return f"{part(0)} {'+' if e.op == 'add' else '-'} {part(1, PRODUCT)}"
         case "mul":
@@ -134,18 +137,8 @@ def latex(e: Expr) -> str:
         case "pow":
             power = text(e.args[1]) if re.fullmatch(r"[-\d/]+", text(e.args[1])) else part(1)
             return (part(0) if e.args[0].op in ("name", "at") else f"{{{part(0, ATOM)}}}") + f"^{{{power}}}"
-        case "sqrt":
-            return rf"\sqrt{{{part(0)}}}"
-        case "abs":
-            return rf"\left\lvert {part(0)}\right\rvert "
-        case "norm" | "maxnorm":
-            return rf"\left\lVert {part(0)}\right\rVert " + r"_\infty " * (e.op == "maxnorm")
-        case "dot":
-            return rf"\left\langle {part(0)}, {part(1)}\right\rangle "
-        case "call" | "grad":
-            return r"\nabla " * (e.op == "grad") + f"{part(0)}({part(1)})"
-        case "inf":
-            return rf"{part(0)}^\star "
+        case "call":
+            return f"{part(0)}({part(1)})"
         case "E":
             given = f"_{{{part(1)}}}" if len(e.args) == 2 else ""
             return rf"\mathbb{{E}}{given}\left[{part(0)}\right]"
@@ -156,5 +149,7 @@ def latex(e: Expr) -> str:
             return rf"{part(0)} \quad ({part(1)} \le {latex_name(e.label)} \le {part(2)})"
     if e.op in (*RELATIONS, "and"):
         return _chain(e, latex, SIGNS.__getitem__, r", \quad ")
+    if e.op in OPERATIONS and OPERATIONS[e.op].latex:
+        return re.sub(r"#(\d)", lambda place: part(int(place[1]) - 1), OPERATIONS[e.op].latex)
     form = rf"\mathrm{{{e.op.replace('_', ' ')}}}".replace(" ", r"\ ")
     return rf"{form}\left({', '.join(map(latex, e.args))}\right)" if e.args else form

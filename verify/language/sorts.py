@@ -8,26 +8,42 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
+from ..theories import FUNCTIONS, OPERATIONS, PROPERTIES
+from ..theories.declarations import (
+    COUNT,
+    DIAGONAL,
+    ENTRIES,
+    FUNCTION,
+    INTEGER,
+    NULL,
+    RELATION,
+    SCALAR,
+    VECTOR,
+    Operation,
+    variables,
+)
 from .errors import InputError, nearest
-from .statement import FUNCTIONS, Declared
+from .names import Declared
 from .syntax import SPELLINGS, Parsed, parse, spelling
 from .tree import BINDERS, Expr, at, both, bound, name, term
 
-# The literal 0 is of every sort, a whole number is a scalar, and a scalar is a multiple of the identity.
-NULL, INTEGER, SCALAR, DIAGONAL, VECTOR, RELATION = "0", "whole number", "scalar", "scaling", "vector", "relation"
-ENTRYWISE = [NULL, INTEGER, SCALAR, DIAGONAL]
-SORTS = {"scalars": SCALAR, "integers": INTEGER, "vectors": VECTOR, "noise": VECTOR, "scalings": DIAGONAL}
-FORMS = {
-    **{form: f"{form}(a)" for form in ("sqrt", "log", "ln", "exp", "abs")},
-    **{form: f"{form}(a, b, ...)" for form in ("min", "max")},
-    **{form: f"{form}(..., (t, 1, T))" for form in BINDERS},
-    "norm": "norm(v)",
-    "dot": "dot(u, v)",
-    "diag": "diag(v)",
-    "grad": "grad(F, x)",
-    "inf": "inf(F)",
-    "E": "E(a) or E(a, t)",
-}
+ENTRYWISE = [NULL, INTEGER, SCALAR, DIAGONAL]  # each fits wherever a later one does
+
+
+def _spelt(word: str) -> list[Operation]:
+    """The operations that a user writes so. Those on vectors come first."""
+    found = [op for op in OPERATIONS.values() if word in (op.spellings or [op.name]) and not op.internal]
+    return sorted(found, key=lambda operation: VECTOR not in variables(operation.over).values())
+
+
+def _usage(word: str) -> str:
+    operation = _spelt(word)[0]
+    return f"{word}({', '.join(variables(operation.over))}{', ...' if operation.repeats else ''})"
+
+
+_WORDS = [word for op in OPERATIONS.values() if not op.internal for word in op.spellings or [op.name]]
+FORMS = {word: _usage(word) for word in _WORDS}
+FORMS |= {form: f"{form}(..., (t, 1, T))" for form in BINDERS} | {"E": "E(a) or E(a, t)"}
 MAX_DIGITS = 400
 Typed = tuple[Expr, str]
 
@@ -57,17 +73,41 @@ def respelt(word: str, known: Collection[str]) -> str:
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads formulas among given names. `defined` says which `let` names take an index."""
+    """Reads formulas among given names. `defined` says which `let` names take an index.
+
+    An `internal` reader is for the theories, and also reads the operations that users cannot write.
+    """
 
     declared: Mapping[str, Declared]
     defined: Mapping[str, bool]
     sort_of: Callable[[str], str]
     indices: frozenset[str] = frozenset()
     text: str = ""
+    internal: bool = False
 
     def read(self, text: str, wanted: str | None = None) -> Typed:
         reader, tree = replace(self, text=text), parse(text)
         return reader.typed(tree, wanted) if wanted else reader.value(tree)
+
+    def read_any(self, text: str) -> Expr:
+        """A relation or a value."""
+        return replace(self, text=text).visit(parse(text))[0]
+
+    def property(self, text: str, kind: str, any_kind: bool = False) -> Expr:
+        """A node such as `smooth(L)`. With `any_kind`, a property of samples may stand for a function."""
+        known = {**(PROPERTIES["samples"] if any_kind else {}), **PROPERTIES[kind]}
+        tree, reader = parse(text), replace(self, text=text)
+        parts: list[Any] = [part for part in tree.children if part is not None] if tree.data == "call" else [tree]
+        head, *args = parts
+        label = str(head.children[0]) if head.data == "reference" and head.children[1] is None else text
+        if label not in known:
+            hint = nearest(label, known) or f" They are {', '.join(known)}."
+            raise InputError(f"`{label}` is not a property of {kind}.{hint}", text)
+        sorts = list(variables(known[label].over).values())
+        if len(args) != len(sorts):
+            count = {0: "no argument", 1: "one argument", 2: "two arguments"}.get(len(sorts), f"{len(sorts)} arguments")
+            raise InputError(f"`{label}` takes {count}.", text)
+        return Expr(label, *(reader.argument(arg, sort, "functions")[0] for arg, sort in zip(args, sorts, strict=True)))
 
     def fail(self, node: Parsed, cause: str) -> NoReturn:
         raise InputError(cause, self.text, (node.meta.start_pos, node.meta.end_pos))
@@ -90,10 +130,15 @@ class Reader:
             self.fail(node, "this is a relation, but a value is needed.")
         return e, sort
 
-    def entrywise(self, op: str, nodes: list[Parsed]) -> Typed:
-        hint = " Use `norm(v)` for a vector's length, or `diag(v)` to work on each coordinate."
-        args, sorts = zip(*(self.typed(node, DIAGONAL, hint) for node in nodes), strict=True)
-        return Expr(op, *args), DIAGONAL if DIAGONAL in sorts else SCALAR
+    def argument(self, node: Parsed, sort: str, *kinds: str) -> Typed:
+        """An argument of an operation or property. A function must be of one of the `kinds`."""
+        if sort == FUNCTION:
+            return self.function(node, *kinds), sort
+        if sort == ENTRIES:
+            return self.typed(
+                node, DIAGONAL, " Use `norm(v)` for a vector's length, or `diag(v)` to work on each coordinate."
+            )
+        return self.typed(node, INTEGER if sort == COUNT else sort)
 
     def common(self, node: Parsed, a: str, b: str, verb: str) -> str:
         if not fits(a, b) and not fits(b, a):
@@ -122,7 +167,7 @@ class Reader:
                     return e, self.sort_of(e.label)
                 if self.declared[e.label].kind in FUNCTIONS:
                     self.fail(node, f"`{e.label}` needs a point, as in `{e.label}{'[t]' * len(e.args)}(x)`.")
-                return e, SORTS[self.declared[e.label].kind]
+                return e, self.declared[e.label].sort
             case "neg":
                 e, sort = self.value(parts[0])
                 return -e, sort
@@ -132,17 +177,13 @@ class Reader:
             case "mul" | "div":
                 return self.product(node, op, *parts)
             case "pow" | "raised" if parts[0].data == "sqrt":
-                base = self.source(parts[0]).removeprefix("√").strip()
+                under = self.source(parts[0]).removeprefix("√").strip()
                 power = self.source(node).removeprefix(self.source(parts[0])).strip()
-                self.fail(node, f"this has two readings. Write `√({base}{power})` or `(√{base}){power}`.")
-            case "pow":
-                exponent, _ = self.typed(parts[1], SCALAR)
-                e, sort = self.entrywise(op, parts[:1])
-                return e.args[0] ** exponent, sort
-            case "raised":
-                exponent, _ = self.read(spelling(parts[1]))
-                e, sort = self.entrywise(op, parts[:1])
-                return e.args[0] ** exponent, sort
+                self.fail(node, f"this has two readings. Write `√({under}{power})` or `(√{under}){power}`.")
+            case "pow" | "raised":
+                exponent, _ = self.typed(parts[1], SCALAR) if op == "pow" else self.read(spelling(parts[1]))
+                base, sort = self.argument(parts[0], ENTRIES)
+                return base**exponent, DIAGONAL if sort == DIAGONAL else SCALAR
             case "chain":
                 return self.chain(node, parts[::2], [SPELLINGS.get(sign, str(sign)) for sign in parts[1::2]])
             case "call":
@@ -177,18 +218,21 @@ class Reader:
 
     def reference(self, node: Parsed) -> Expr:
         parts: list[Any] = node.children
-        word, index = spelling(parts[0]), parts[1]
+        word, indices = spelling(parts[0]), [index for index in parts[1:] if index is not None]
         if (label := self.resolve(word)) is None:
             self.fail(node, self.undeclared(word))
-        is_index = label in self.indices
-        indexed = not is_index and (self.defined[label] if label in self.defined else self.declared[label].indexed)
-        if indexed and index is None:
-            self.fail(node, f"`{label}` is a sequence and needs an index, as in `{label}[t]`.")
-        if index is None:
-            return bound(label) if is_index else name(label)
-        if not indexed:
+        if label in self.indices:
+            wanted = 0
+        else:
+            wanted = int(self.defined[label]) if label in self.defined else len(self.declared[label].indices)
+        if indices and not wanted:
             self.fail(node, f"`{label}` is not a sequence. To make it one, declare it as `{label}[t]`.")
-        return at(label, self.whole(index))
+        if len(indices) != wanted:
+            needs = f"an index, as in `{label}[t]`" if wanted == 1 else f"two indices, as in `{label}[t, i]`"
+            self.fail(node, f"`{label}` is a sequence and needs {needs}.")
+        if not indices:
+            return bound(label) if label in self.indices else name(label)
+        return at(label, *map(self.whole, indices))
 
     def undeclared(self, word: str) -> str:
         if word in FORMS:
@@ -220,7 +264,8 @@ class Reader:
         return e
 
     def call(self, node: Parsed, head: Parsed, args: list[Parsed]) -> Typed:
-        if head.children[1] is None and (form := spelling(str(head.children[0]))) in FORMS:
+        form = spelling(str(head.children[0]))
+        if head.children[1] is None and (form in FORMS or (self.internal and form in OPERATIONS)):
             return self.form(node, form, args)
         function = self.function(head, *FUNCTIONS)
         if len(args) != 1:
@@ -228,28 +273,29 @@ class Reader:
         sort = VECTOR if self.declared[function.label].kind == "maps" else SCALAR
         return Expr("call", function, self.typed(args[0], VECTOR)[0]), sort
 
-    def form(self, node: Parsed, op: str, args: list[Parsed]) -> Typed:
-        given: list[Any] = [op, *args]
-        match given:
-            case ("sqrt" | "log" | "ln" | "exp" | "abs", _) | ("min" | "max", _, _, *_):
-                return self.entrywise("log" if op == "ln" else op, args)
-            case "norm", a:
-                e, sort = self.value(a)
-                if sort in (SCALAR, INTEGER):
-                    self.fail(a, "this is a scalar, but a vector is needed. Use `abs` for a scalar.")
-                return Expr("maxnorm" if sort == DIAGONAL else "norm", e), SCALAR
-            case ("dot", _, _) | ("diag", _):
-                return Expr(op, *(self.typed(a, VECTOR)[0] for a in args)), SCALAR if op == "dot" else DIAGONAL
-            case "grad", f, x:
-                return Expr(op, self.function(f, "functions", "samples"), self.typed(x, VECTOR)[0]), VECTOR
-            case "inf", f:
-                return Expr(op, self.function(f, "functions")), SCALAR
-            case ("E", a) | ("E", a, _):
-                e, sort = self.value(a)
-                return Expr(op, e, *map(self.whole, args[1:])), SCALAR if sort == INTEGER else sort
-            case "Sum" | "Product" | "ForAll", body, span if span.data == "range" and len(span.children) == 3:
-                return self.binder(op, body, span.children)
-        self.fail(node, f"`{op}` is written as `{FORMS[op]}`.")
+    def form(self, node: Parsed, word: str, args: list[Parsed]) -> Typed:
+        if word == "E" and len(args) in (1, 2):
+            e, sort = self.value(args[0])
+            return Expr("E", e, *map(self.whole, args[1:])), SCALAR if sort == INTEGER else sort
+        if word in BINDERS and len(args) == 2 and args[1].data == "range" and len(args[1].children) == 3:
+            return self.binder(word, args[0], args[1].children)
+        options = _spelt(word) or ([OPERATIONS[word]] if word in OPERATIONS else [])
+        if word == "norm" and len(args) == 1:  # of a vector, or else of a scaling
+            e, sort = self.value(args[0])
+            if sort in (SCALAR, INTEGER):
+                self.fail(args[0], "this is a scalar, but a vector is needed. Use `abs` for a scalar.")
+            return Expr(options[1 if sort == DIAGONAL else 0].name, e), SCALAR
+        for operation in options:
+            sorts = list(variables(operation.over).values())
+            if operation.repeats:
+                sorts += sorts[-1:] * (len(args) - len(sorts))
+            if len(args) == len(sorts):
+                kinds = ("functions",) if word == "inf" else ("functions", "samples")
+                typed = [self.argument(arg, sort, *kinds) for arg, sort in zip(args, sorts, strict=True)]
+                widest = DIAGONAL if any(sort == DIAGONAL for _, sort in typed) else SCALAR
+                e = Expr(operation.name, *(arg for arg, _ in typed))
+                return e, widest if operation.result == ENTRIES else operation.result
+        self.fail(node, f"`{word}` is written as `{FORMS[word]}`.")
 
     def binder(self, op: str, body: Parsed, span: list[Any]) -> Typed:
         index, low, high = span

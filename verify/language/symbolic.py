@@ -1,5 +1,6 @@
 """Scalar terms to sympy and back. Sympy erases definedness, so nothing here can decide a verdict."""
 
+import operator
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any
@@ -7,19 +8,19 @@ from typing import Any
 import sympy
 from flint import fmpz_mpoly_ctx
 
+from ..theories import OPERATIONS
+from ..theories.declarations import ENTRIES
 from .errors import InputError
+from .evaluating import Evaluator, Indices
 from .printing import text
 from .tree import ONE, Expr, name, term
 
 _FORMS = {
-    "add": lambda a, b: a + b,
-    "sub": lambda a, b: a - b,
-    "mul": lambda a, b: a * b,
-    "div": lambda a, b: a / b,
-    "pow": lambda a, b: a**b,
-    "neg": lambda a: -a,
-    "inv": lambda a: 1 / a,
-    "root": lambda a, n: a ** (1 / n),
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
     "sqrt": sympy.sqrt,
     "log": sympy.log,
     "exp": sympy.exp,
@@ -29,13 +30,26 @@ _FORMS = {
 }
 
 
+class _Symbolic(Evaluator[Any]):
+    primitives = _FORMS
+
+    def __init__(self, symbols: Mapping[str, Any]) -> None:
+        self.symbols = symbols
+
+    def value(self, e: Expr, at: Indices) -> Any:
+        if e.op == "pow":  # also that of a norm, which is a symbol here
+            return self.value(e.args[0], at) ** self.value(e.args[1], at)
+        if e.op == "num" or (e.op in OPERATIONS and OPERATIONS[e.op].result == ENTRIES):
+            return self.compute(e, at)
+        return self.symbols.get(text(e), sympy.Symbol(text(e), real=True))
+
+    def literal(self, e: Expr) -> Any:
+        return sympy.Rational(e.label)
+
+
 def to_sympy(e: Expr, symbols: Mapping[str, Any] | None = None) -> Any:
     """Names, and terms such as `norm(g)`, become real symbols unless `symbols` has their text."""
-    if e.op == "num":
-        return sympy.Rational(e.label)
-    if e.op in _FORMS:
-        return _FORMS[e.op](*(to_sympy(arg, symbols) for arg in e.args))
-    return (symbols or {}).get(text(e), sympy.Symbol(text(e), real=True))
+    return _Symbolic(symbols or {}).value(e, {})
 
 
 def factored(value: Any) -> Any:

@@ -29,7 +29,7 @@ GRAMMAR = rf"""
      | "⟨" sum "," sum "⟩" -> dot
      | "√" atom -> sqrt
      | "∇" reference "(" sum ")" -> grad
-reference: NAME ["[" sum "]"]
+reference: NAME ["[" sum ("," sum)* "]"]
 
 RELATION: "<=" | ">=" | "==" | "<" | ">" | "=" | /[≤≥⩽⩾≦≧]/
 _MINUS: /[-−–‐]/

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 from math import inf
 
+from ..theories import RANDOM
 from .errors import InputError
-from .statement import INDEX, RANDOM, Statement
-from .tree import BINDERS, Expr, bound, number
+from .statement import Statement
+from .tree import BINDERS, INDEX, Expr, bound, number
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Clock:
 
     def _infer(self, e: Expr) -> list[Time]:
         if self.statement.kind(e) in RANDOM:
-            return [Time.of(e.args[0]) if e.args else Time(0)]
+            return [Time.of(self.statement.drawn_at(e))]
         if e.op == "at" and e.label in self.lags:
             lag = self.lags[e.label]
             return [] if lag == -inf else [Time.of(e.args[0]).plus(Time(lag))]

@@ -10,6 +10,7 @@ from typing import Any
 
 BINDERS = ("Sum", "Product", "ForAll")
 RELATIONS = ("<=", "<", ">=", ">", "==")
+POINT = "→"
 
 
 class Expr:
@@ -51,8 +52,7 @@ class Expr:
         return None
 
     def __repr__(self) -> str:
-        inside = [self.label] * bool(self.label) + [repr(arg) for arg in self.args]
-        return f"{self.op}({', '.join(inside)})"
+        return f"{self.op}({', '.join(filter(None, [self.label, *map(repr, self.args)]))})"
 
     def __add__(self, other: Expr | int) -> Expr:
         return Expr("add", self, term(other))
@@ -105,8 +105,29 @@ def bound(label: str) -> Expr:
     return Expr("bound", label=label)
 
 
-def at(label: str, index: Expr | int) -> Expr:
-    return Expr("at", term(index), label=label)
+def point(label: str) -> Expr:
+    """A bound vector. Its label is marked, so that no binder of an index can capture it."""
+    return bound(POINT + label)
+
+
+def at(label: str, *indices: Expr | int) -> Expr:
+    return Expr("at", *map(term, indices), label=label)
+
+
+def ge(a: Expr, b: Expr | int = 0) -> Expr:
+    return Expr(">=", a, term(b))
+
+
+def gt(a: Expr, b: Expr | int = 0) -> Expr:
+    return Expr(">", a, term(b))
+
+
+def eq(a: Expr, b: Expr | int = 0) -> Expr:
+    return Expr("==", a, term(b))
+
+
+def for_all(formula: Expr, label: str, low: Expr, high: Expr) -> Expr:
+    return Expr("ForAll", formula, low, high, label=label)
 
 
 def both(*formulas: Expr) -> Expr:
@@ -114,6 +135,8 @@ def both(*formulas: Expr) -> Expr:
 
 
 ZERO, ONE = term(0), term(1)
+INDEX = bound("@")  # stands for the index in the rule of a sequence
+INDICES = INDEX, bound("@@")  # the same for a name with two
 
 
 @cache
@@ -151,6 +174,29 @@ def substitute(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
         return e.map(visit) if e.args else e
 
     return visit(node)
+
+
+def instantiate(formula: Expr, values: Mapping[str, Expr], time: Expr | None = None) -> Expr:
+    """Put a value in for every name of a formula, and give each `E` without a time this one.
+
+    The value of a sequence is written at `INDICES`. Binders are renamed where they would capture an index.
+    """
+    taken = frozenset().union(*(value.free for value in values.values()), time.free if time else ())
+
+    @cache
+    def put(e: Expr) -> Expr:
+        if e.op == "name":
+            return values[e.label]
+        if e.op == "at":
+            return substitute(values[e.label], dict(zip(INDICES, map(put, e.args), strict=False)))
+        if e.op in BINDERS:
+            label = fresh(e.label, taken | e.free)
+            return Expr(e.op, *map(put, (body_at(e, bound(label)), *e.args[1:])), label=label)
+        if e.op == "E" and len(e.args) == 1 and time:
+            return Expr("E", put(e.args[0]), time)
+        return e.map(put)
+
+    return put(formula)
 
 
 def fresh(stem: str, taken: frozenset[str] | set[str]) -> str:

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..theories.declarations import Limit
 from .printing import text
+from .schemas import meaning
 from .statement import Statement
-from .tree import BINDERS, ZERO, Expr, clauses, number
+from .tree import ZERO, Expr, clauses, number
 
 Unit = dict[str, Fraction]
 X, F = "x!", "F!"  # no name of a claim looks like these
@@ -40,14 +42,11 @@ class Units:
         for label, declared in statement.declared.items():
             image = _basic(label) if declared.kind == "maps" else gradient
             slope = _combined((image, 1), (x, -1))
-            wanted = {
-                "lipschitz": slope if declared.kind == "maps" else gradient,
-                "variance": gradient,
-                "cocoercive": _combined((slope, -1)),
-                "between": _basic(label),
-            }
-            for prop in (prop for prop in declared.properties if prop.op != "mean"):
-                self.equate(wanted.get(prop.op, slope), *(self.of(statement.expand(arg)) for arg in prop.args))
+            wanted = {Limit.SLOPE: gradient, Limit.SPREAD: gradient, Limit.FIRMNESS: _combined((slope, -1))}
+            wanted |= dict.fromkeys((Limit.CURVATURE, Limit.STRETCH, Limit.GROWTH), slope)
+            wanted |= dict.fromkeys((Limit.LEAST_ENTRY, Limit.GREATEST_ENTRY), _basic(label))
+            for limit, unit in wanted.items():
+                self.equate(unit, *map(self.of, statement.limits(statement.reference(label), limit)))
         for label, d in statement.recursions.items():
             self.equate(_basic(label), *map(self.of, (*d.starts, d.rule)))
         for hypothesis in statement.hypotheses:
@@ -79,22 +78,27 @@ class Units:
                 return None if e is ZERO else {}
             case ("call" | "grad" | "inf", f, *point):
                 self.equate(_basic(X), *map(self.of, point))
-                gradient = [(_basic(X), -1)] * (e.op == "grad")
-                return _basic(f.label) if self.statement.kind(f) == "maps" else _combined((_basic(F), 1), *gradient)
+                if self.statement.kind(f) == "maps":
+                    return _basic(f.label)
+                return _combined((_basic(F), 1), (_basic(X), -1 if e.op == "grad" else 0))
             case "mul" | "dot" | "div", a, b:
                 left, right = self.of(a), self.of(b)
                 return (
                     None if left is None or right is None else _combined((left, 1), (right, -1 if e.op == "div" else 1))
                 )
-            case ("sqrt", a) | ("pow", a, _) if (
-                n := number(e.args[1]) if e.op == "pow" else Fraction(1, 2)
-            ) is not None:
-                return None if (unit := self.of(a)) is None else _combined((unit, n))
+            case "root" | "pow", a, b if (n := number(b)) is not None:
+                unit = self.of(a)
+                return None if unit is None else _combined((unit, n if e.op == "pow" else 1 / n))
             case ("pow" | "log" | "exp" | "Product", *_):
                 return self.equate({}, *map(self.of, e.args))
             case ("and", *parts):
-                return self.equate(*[self.of(part) for part in parts][:1])
-        return self.equate(*map(self.of, e.args[:1] if e.op in (*BINDERS, "E") else e.args))
+                units = [self.of(part) for part in parts]
+                return units[0] if units else None
+            case ("E" | "Sum" | "ForAll", a, *_):
+                return self.of(a)
+            case ("add" | "sub" | "neg" | "max" | "diag" | "norm" | "maxnorm" | "<=" | "<" | ">=" | ">" | "==", *parts):
+                return self.equate(*map(self.of, parts))
+        return self.of(meant) if (meant := meaning(e)) else None
 
 
 @dataclass(frozen=True)

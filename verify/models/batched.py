@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..montecarlo.engine import Array, total
+Array = NDArray[Any]
+
+
+def total(x: Array) -> Array:
+    """The sum over coordinates."""
+    result: Array = x if x.shape[-1] == 1 else x.sum(axis=-1, keepdims=True)
+    return result
 
 
 def turn(x: Array, tangent: Array) -> Array:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from flint import fmpq, fmpq_mat
 
 from ..language.errors import Rejected
+from ..theories.declarations import Limit
 from .reals import Real, Undefined, maximum, times
 
 Vector = tuple[Real, ...]
@@ -97,18 +98,23 @@ class Separable:
             raise Undefined
         return self.height + sum(least)
 
-    def has(self, what: str, a: Real, as_map: bool) -> bool:
+    def is_within(self, limit: Limit, a: Real) -> bool:
+        """The curvatures are the eigenvalues of the Hessian, wherever there is one."""
         curvatures = [c for p in self.axes for c in p.curvatures]
-        if what == "smooth" or (what == "lipschitz" and as_map):
-            return all(abs(c) <= a for c in curvatures)
-        if what in ("convex", "strongly_convex", "monotone", "strongly_monotone"):
-            return all(c >= a for c in curvatures)
-        if what == "cocoercive":
-            return all(c >= 0 and a * c <= 1 for c in curvatures)
-        if what == "lipschitz":
-            flat = all(p.curvatures[0] == p.curvatures[-1] == 0 for p in self.axes)
-            return flat and a >= 0 and sum(max(p.derivative(u) ** 2 for u in probes([p])) for p in self.axes) <= a * a
-        return what == "pl" and all(p.is_pl(a) for p in self.axes)
+        match limit:
+            case Limit.CURVATURE:
+                return all(c >= a for c in curvatures)
+            case Limit.STRETCH:
+                return all(abs(c) <= a for c in curvatures)
+            case Limit.FIRMNESS:
+                return all(c >= 0 and a * c <= 1 for c in curvatures)
+            case Limit.SLOPE:
+                flat = all(p.curvatures[0] == p.curvatures[-1] == 0 for p in self.axes)
+                steepest = sum(max(p.derivative(u) ** 2 for u in probes([p])) for p in self.axes)
+                return flat and a >= 0 and steepest <= a * a
+            case Limit.GROWTH:
+                return all(p.is_pl(a) for p in self.axes)
+        return False
 
 
 def is_mean(mean: Separable, samples: Sequence[Separable], probabilities: Vector) -> bool:
@@ -152,16 +158,19 @@ class Affine:
     def gradient(self, x: Vector) -> Vector:
         return tuple(inner(row, x) + b for row, b in zip(self.matrix, self.offset, strict=True))
 
-    def has(self, what: str, a: Real, as_map: bool) -> bool:
+    def is_within(self, limit: Limit, a: Real) -> bool:
         if not isinstance(a, fmpq):
             raise Rejected("the constant of an affine map must be rational")
         m = fmpq_mat([list(row) for row in self.matrix])
         one, symmetric, square = m**0, (m + m.transpose()) / 2, m.transpose() * m
-        if what == "lipschitz":
-            return bool(a >= 0) and _semidefinite(one * a * a - square)
-        if what == "cocoercive":
-            return _semidefinite(symmetric - square * a)
-        return what in ("monotone", "strongly_monotone") and _semidefinite(symmetric - one * a)
+        match limit:
+            case Limit.CURVATURE:
+                return _semidefinite(symmetric - one * a)
+            case Limit.STRETCH:
+                return bool(a >= 0) and _semidefinite(one * a * a - square)
+            case Limit.FIRMNESS:
+                return _semidefinite(symmetric - square * a)
+        return False
 
 
 def largest(v: Vector) -> Real:

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from ..montecarlo.engine import Array
+from .batched import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from ..language.errors import Rejected, require
-from ..language.tree import Expr
 
 Real = Any  # an fmpq or an arb
 PRECISION, MAX_BITS = 256, 20_000
@@ -94,39 +93,14 @@ OPERATIONS: dict[str, Callable[..., Real]] = {
     "div": divide,
     "neg": lambda a: -a,
     "pow": power,
-    "sqrt": lambda a: power(a, fmpq(1, 2)),
     "log": _log,
     "exp": lambda a: fmpq(1) if a == 0 else arb(a).exp(),
     "abs": abs,
     "diag": lambda a: a,
     "max": lambda *args: reduce(maximum, args),
-    "min": lambda *args: -reduce(maximum, (-a for a in args)),
 }
 
 
 def length(square: Real) -> Real:
     """The root of a sum of squares."""
     return power(square, fmpq(1, 2)) if square > 0 or square == 0 else arb(0).union(square.upper().sqrt())
-
-
-def enclosure(e: Expr) -> tuple[Fraction, Fraction]:
-    """Rational bounds, about eight digits apart, on a term without names."""
-
-    def value(node: Expr) -> Real:
-        if node.op == "num":
-            return rational(node.label)
-        args = [value(arg) for arg in node.args]
-        if node.op in ("root", "inv"):
-            require(node.op == "inv" or args[1] > 1, "a root needs a degree")
-            return power(args[0], 1 / args[1] if node.op == "root" else fmpq(-1))
-        require(node.op in OPERATIONS, "only a number can be enclosed")
-        return OPERATIONS[node.op](*args)
-
-    try:
-        with ctx.workprec(PRECISION):
-            scaled = arb(value(e)) * 10**8
-            require(abs(scaled) < 10**60, "a number is too large to enclose")
-            low, high = (int(end.unique_fmpz()) for end in (scaled.lower().floor(), scaled.upper().ceil()))
-    except Undefined:
-        raise Rejected("an undefined number cannot be enclosed") from None
-    return Fraction(low, 10**8), Fraction(high, 10**8)

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..models.batched import Array
 from ..models.problems import Oracle, Problem
-from .engine import Array
+from ..theories.declarations import Limit
 from .statistics import LEVEL, Moments
 
 SLACK = 1e-6
@@ -73,20 +74,20 @@ def broken(source: Problem | Oracle) -> str | None:
     return None
 
 
-def meets(source: Problem | Oracle, kind: str, what: str, argument: float) -> bool:
-    """Whether the stated constants imply a property of a function, sample or map."""
+def meets(source: Problem | Oracle, limit: Limit, argument: float) -> bool:
+    """Whether the stated constants put a problem or an oracle within a limit."""
     low, high = argument - 1e-12 * abs(argument), argument + 1e-12 * abs(argument)
-    match what:
-        case "smooth":
+    match limit:
+        case Limit.STRETCH:
             return source.smooth <= high
-        case "lipschitz":
-            return (source.smooth if kind == "maps" else source.lipschitz) <= high
-        case "convex" | "monotone" | "strongly_convex" | "strongly_monotone":
+        case Limit.SLOPE:
+            return source.lipschitz <= high
+        case Limit.CURVATURE:
             return max(source.strongly_convex, -source.smooth) >= low
-        case "cocoercive":
+        case Limit.FIRMNESS:
             return source.strongly_convex >= 0 and source.smooth * low <= 1
-        case "pl":
+        case Limit.GROWTH:
             return max(source.pl, source.strongly_convex) >= low
-        case "variance":
+        case Limit.SPREAD:
             return isinstance(source, Oracle) and source.growth == 0 and source.sigma <= abs(argument) * (1 + 1e-12)
-    return what == "iid"
+    return limit == Limit.ONE_LAW

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..language.statement import INDEX, Statement
-from ..language.tree import BINDERS, ONE, Expr, term
-from .engine import ROUNDING, Array
+from ..language.statement import Statement
+from ..language.tree import BINDERS, INDEX, ONE, Expr, term
+from ..models.batched import Array
+from .engine import ROUNDING
 from .sampling import Sampled
 
 _SHAKE = ONE / term(2**44)  # 256 times the rounding of one operation
@@ -67,11 +68,11 @@ def unreliable(run: Sampled, relation: Expr, difference: Array) -> Iterator[str]
     recursions = run.statement.recursions
     for label in sorted({e.label for e in run.statement.reach(relation) if e.op == "at"} & recursions.keys()):
         times = [index for other, index in run.values if other == label and index is not None]
-        if not times or len(state := run.named((label, max(times)))) == 1:
+        if not times or len(state := run.member((label, max(times)))) == 1:
             continue
         deviations, first = _deviations(state), recursions[label].last
         if _few_carry(deviations):
             yield f"a few trials carry the mean of `{label}`"
-        early = (run.named((label, t)) for t in range(first, min(first + _FIRST_STEPS, max(times))))
+        early = (run.member((label, t)) for t in range(first, min(first + _FIRST_STEPS, max(times))))
         if not deviations.any() and any(_deviations(rows).any() for rows in early):
             yield f"the sample has collapsed: `{label}` is random, but has one value in all trials"

@@ -5,9 +5,12 @@ from itertools import count
 
 import numpy as np
 
-from ..language.statement import RANDOM, Statement
+from ..language.evaluating import Indices, time_of
+from ..language.statement import Statement
 from ..language.tree import Expr, clauses, number
-from .engine import Array, Indices, room
+from ..models.batched import Array
+from ..theories import RANDOM
+from .engine import room
 from .population import Enumerated, Gene, Population, Shape, TooLarge
 
 _HORIZONS = [1, 2, 3, 0, 4, 1, 2, 12, -1, 6, 2, 3, 40, 1, 5, -2]
@@ -72,7 +75,7 @@ def repair(population: Population, boundary: float = 0.25) -> Population:
                 wanted |= rng.random(population.size) < share / (3 if len(used) == 1 else 1)
             pivots = [gene for gene in used if gene[2] in ("number", "entry", "shift slope", "shift height")]
             rank = {
-                g: (sign != "==" and g[2] != "number", settled.get(g, 0), -(g[1] or 0), rng.random()) for g in pivots
+                g: (sign != "==" and g[2] != "number", settled.get(g, 0), -time_of(g[:2]), rng.random()) for g in pivots
             }
             for pivot, enough in zip(sorted(pivots, key=rank.__getitem__), (0.02, 0.4, 0.8), strict=False):
                 if wanted.mean() > enough:

@@ -6,20 +6,18 @@ Further axes on the left hold outcomes. NaN stands for "undefined".
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..language.statement import INDEX, Statement
-from ..language.tree import Expr, number
+from ..language.evaluating import Evaluator, Indices, Key
+from ..language.statement import Statement
+from ..language.tree import INDEX, Expr
+from ..models.batched import Array, total
 
-Array = NDArray[Any]
-Indices = Mapping[str, int]
-Key = tuple[str, int | None]
 ROUNDING = 1e-9
 
 
@@ -27,11 +25,6 @@ class Function(Protocol):
     def value(self, x: Array) -> Array: ...
     def gradient(self, x: Array) -> Array: ...
     def infimum(self) -> Array: ...
-
-
-def total(x: Array) -> Array:
-    result: Array = x if x.shape[-1] == 1 else x.sum(axis=-1, keepdims=True)
-    return result
 
 
 def room(sign: str, difference: Array) -> Array:
@@ -43,12 +36,7 @@ def constant(value: float) -> Array:
     return np.full((1, 1), value, dtype=float)
 
 
-def literal(e: Expr) -> Array:
-    top, _, bottom = e.label.partition("/")
-    return constant(float(top)) / float(bottom or 1)
-
-
-ENTRYWISE: dict[str, Callable[..., Array]] = {
+PRIMITIVES: dict[str, Callable[..., Array]] = {
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
@@ -60,22 +48,24 @@ ENTRYWISE: dict[str, Callable[..., Array]] = {
     "min": lambda *args: reduce(np.minimum, args),
     "max": lambda *args: reduce(np.maximum, args),
     "diag": lambda a: a,
-    "trace": total,  # these three stand only in what the search builds
-    "inv": lambda a: 1 / a,
-    "root": lambda a, n: a ** (1 / n),
+    "trace": total,
+    "call": lambda f, x: f.value(x),
+    "grad": lambda f, x: f.gradient(x),
+    "inf": lambda f: f.infimum(),
     "dot": lambda a, b: total(a * b),
     "norm": lambda a: np.sqrt(total(a * a)),
     "maxnorm": lambda a: np.abs(a).max(axis=-1, keepdims=True),
 }
 
 
-class Run(ABC):
+class Run(Evaluator[Array]):
     """One evaluation of a statement. A subclass says what the declared names and `E` mean."""
 
     tiny = 0.0  # a divisor no larger than this counts as zero
 
     def __init__(self, statement: Statement, integers: Mapping[Key, int]) -> None:
         self.statement, self.integers = statement, integers
+        self.primitives = PRIMITIVES | {"div": self._divide, "pow": self._power}
         self.values: dict[Key, Array] = {}
         self.closed: dict[Expr, Array] = {}
         self.partial: dict[Expr, tuple[Any, int, Array]] = {}
@@ -92,7 +82,7 @@ class Run(ABC):
     def whole(self, e: Expr, at: Indices) -> int:
         match e.op:
             case "bound":
-                return at[e.label]
+                return int(at[e.label])
             case "num":
                 return int(e.label)
             case "add" | "sub" | "mul":
@@ -102,56 +92,41 @@ class Run(ABC):
                 return self.integers[e.label, None]
         return int(np.nan_to_num(self.value(e, at).flat[0]))
 
-    def key(self, e: Expr, at: Indices) -> Key:
-        return e.label, self.whole(e.args[0], at) if e.args else None
-
     def span(self, binder: Expr, at: Indices) -> range:
         return range(self.whole(binder.args[1], at), self.whole(binder.args[2], at) + 1)
 
     def value(self, e: Expr, at: Indices) -> Array:
         if e.free:
-            return self._compute(e, at)
+            return self.compute(e, at)
         if e not in self.closed:
-            self.closed[e] = self._compute(e, at)
+            self.closed[e] = self.compute(e, at)
         return self.closed[e]
 
-    def _compute(self, e: Expr, at: Indices) -> Array:
-        op, args = e.op, e.args
-        if op in ENTRYWISE:
-            return ENTRYWISE[op](*[self.value(arg, at) for arg in args])
-        match op:
-            case "name" | "at":
-                return self.named(self.key(e, at))
-            case "num":
-                return literal(e)
-            case "bound":
-                return constant(at[e.label])
-            case "div":
-                return self.value(args[0], at) / self._divisor(self.value(args[1], at))
-            case "pow":
-                return self._power(args[0], args[1], at)
-            case "call" | "grad":
-                function, x = self.function(self.key(args[0], at)), self.value(args[1], at)
-                is_value = op == "call" and self.statement.kind(args[0]) != "maps"
-                return function.value(x) if is_value else function.gradient(x)
-            case "inf":
-                return self.function(self.key(args[0], at)).infimum()
-            case "E":
-                return self.expectation(self.value(args[0], at), self.whole(args[1], at) if args[1:] else None)
+    def literal(self, e: Expr) -> Array:
+        top, _, bottom = e.label.partition("/")
+        return constant(float(top)) / float(bottom or 1)
+
+    def counted(self, index: int) -> Array:
+        return constant(index)
+
+    def mean(self, e: Expr, time: int | None, at: Indices) -> Array:
+        return self.expectation(self.value(e, at), time)
+
+    def folded(self, e: Expr, at: Indices) -> Array:
         return self.fold(e, at, self.span(e, at))
 
     def _divisor(self, a: Array) -> Array:
         return np.where(np.abs(a) > self.tiny, a, np.nan)
 
-    def _power(self, base: Expr, exponent: Expr, at: Indices) -> Array:
-        if base.op == "norm" and number(exponent) == 2:
-            v = self.value(base.args[0], at)
-            return total(v * v)
-        a, b = self.value(base, at), self.value(exponent, at)
+    def _divide(self, a: Array, b: Array) -> Array:
+        quotient: Array = a / self._divisor(b)
+        return quotient
+
+    def _power(self, a: Array, b: Array) -> Array:
         if isinstance(b, np.ndarray) and b.size == 1 and b.flat[0] > 0:
             result: Array = a ** float(b.flat[0])
             return result
-        power: Array = np.where(b < 0, self._divisor(a), a) ** b + 0 * a
+        power: Array = np.where(b < 0, self._divisor(a), a) ** b + 0 * a  # NaN^0 must stay undefined
         return power
 
     def fold(self, e: Expr, at: Indices, span: range) -> Array:
@@ -166,7 +141,11 @@ class Run(ABC):
         self.partial[e] = place, max(span.start, span.stop), result
         return result
 
-    def named(self, key: Key) -> Array:
+    def named(self, key: Key, at: Indices) -> Array:
+        return self.member(key)
+
+    def member(self, key: Key) -> Array:
+        """The value of a declared or defined name."""
         if key not in self.values:
             label, index = key
             definition = self.statement.definitions.get(label)
@@ -194,7 +173,7 @@ class Run(ABC):
             size: Array = reduce(np.add, sizes)
             return self.expectation(size, self.whole(e.args[1], at) if e.args[1:] else None) if e.op == "E" else size
         if e.op in ("mul", "dot"):
-            return ENTRYWISE[e.op](*(self.magnitude(arg, at) for arg in e.args))
+            return PRIMITIVES[e.op](*(self.magnitude(arg, at) for arg in e.args))
         return np.abs(self.value(e, at))
 
     def instances(self, clause: Expr, at: Indices) -> Iterator[tuple[Expr, Indices]]:

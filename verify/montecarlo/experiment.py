@@ -15,12 +15,15 @@ import numpy as np
 from ..language.definitions import Entry
 from ..language.errors import InputError
 from ..language.printing import text
-from ..language.reading import PLAIN, PROPERTIES, read_statement, strings
-from ..language.sorts import SORTS, fits
-from ..language.statement import INDEX, RANDOM, Statement
+from ..language.reading import read_statement, strings
+from ..language.schemas import limits_of
+from ..language.sorts import fits
+from ..language.statement import Statement
 from ..language.time import Clock
-from ..language.tree import ZERO, Expr, clauses, term
+from ..language.tree import INDEX, ZERO, Expr, clauses, term
 from ..models.problems import Noise, Oracle, Problem
+from ..theories import KINDS, PROPERTIES, RANDOM
+from ..theories.declarations import Limit
 from . import audit
 from .doubts import with_shaken_twins
 from .judging import Improbable, Judge
@@ -73,7 +76,10 @@ class Experiment:
         self, statement: Statement, fields: Mapping[str, Any]
     ) -> tuple[Statement, dict[str, Any], list[Expr]]:
         """The claim with formulas put in for names, the other values, and what the formulas must satisfy."""
-        entries = {key: Entry.read(key, "") for key in self.bind}
+        entries = {
+            key: Entry.read(key if isinstance(value, str) else key.partition("[")[0], "")
+            for key, value in self.bind.items()
+        }
         formulas = {key: value for key, value in self.bind.items() if isinstance(value, str)}
         values = {entries[key].label: value for key, value in self.bind.items() if key not in formulas}
         defined = {entries[key].label for key in formulas}
@@ -81,7 +87,7 @@ class Experiment:
             raise InputError(f"nothing is bound to `{missing[0]}`.")
         if self.trials < 2 and statement.names(*RANDOM):
             raise InputError("an experiment with random names needs at least 2 trials.")
-        changed: dict[str, Any] = {kind: [] for kind in PLAIN} | {kind: {} for kind in PROPERTIES}
+        changed: dict[str, Any] = {kind: {} if PROPERTIES[kind] else [] for kind in KINDS}
         for key, entry in entries.items():
             if key not in formulas:
                 value, declared = values[entry.label], statement.declared.get(entry.label)
@@ -89,8 +95,8 @@ class Experiment:
                     declared.kind if declared else _KINDS.get(type(value), "vectors" if np.ndim(value) else "scalars")
                 )
                 _require_kind(entry.label, kind, value)
-                key = f"{entry.label}[t]" if declared and declared.indexed else key
-                if kind in PLAIN:
+                key = declared.key(entry.label) if declared else key
+                if not PROPERTIES[kind]:
                     changed[kind].append(key)
                 else:
                     changed[kind][key] = list(map(text, declared.properties)) if declared else []
@@ -148,9 +154,9 @@ def _require_kind(label: str, kind: str, value: Any) -> None:
 
 def _duties(label: str, original: Statement, bound: Statement, values: Mapping[str, Any]) -> list[Expr]:
     """What a declaration promised, as relations at `INDEX` to be watched during the run."""
-    declared, e = original.declared[label], original.reference(label)
+    declared, e = original.declared[label], original.reference(label, INDEX)
     if label not in values:
-        if declared.kind not in SORTS or not fits(bound.definitions[label].sort, SORTS[declared.kind]):
+        if not fits(bound.definitions[label].sort, declared.sort):
             raise InputError(f"`{label}` is one of the {declared.kind}, and cannot be this formula.")
         latest = (INDEX + 1 if declared.indexed else term(1)) if declared.kind in RANDOM else None
         if not Clock(bound).known(bound.expand(e), latest):
@@ -159,18 +165,22 @@ def _duties(label: str, original: Statement, bound: Statement, values: Mapping[s
         original.reference(label, 0) if isinstance(values.get(label), Noise) and declared.kind == "noise" else e
     )  # one law
     centred = [Expr("==", Expr("E", e, *e.args), ZERO)] if declared.kind == "noise" else []
-    limits = declared.given("between")
-    return centred + [Expr("<=", *pair) for low, high in limits for pair in ((low, e), (e, high))]
+    lows, highs = (original.limits(e, limit) for limit in (Limit.LEAST_ENTRY, Limit.GREATEST_ENTRY))
+    return [*centred, *(Expr("<=", low, e) for low in lows), *(Expr("<=", e, high) for high in highs)]
 
 
-def _over_time(duties: list[Expr], run: Sampled) -> list[Expr]:
-    """Watch a sequence from where the recursions start, for as long as the claim's ranges go on."""
+def _times(run: Sampled) -> range:
+    """From where the recursions start, for as long as the claim's ranges go on."""
     statement = run.statement
     nodes = list(statement.reach(statement.show))
     ends = [run.whole(e.args[2], {}) for e in nodes if e.op in ("Sum", "ForAll") and not e.args[2].free]
     ends = ends or [run.whole(e.args[0], {}) - 1 for e in nodes if e.op == "at" and not e.free]
     first = max((d.first for d in statement.recursions.values()), default=0)
-    span = term(first), term(max([first, *ends]))
+    return range(first, max([first, *ends]) + 1)
+
+
+def _over_time(duties: list[Expr], run: Sampled) -> list[Expr]:
+    span = term(_times(run)[0]), term(_times(run)[-1])
     return [Expr("ForAll", duty, *span, label=INDEX.label) if duty.free else duty for duty in duties]
 
 
@@ -188,11 +198,16 @@ def _require_properties(run: Sampled) -> None:
         if label in statement.bounded_below and declared.kind == "functions" and not np.isfinite(source.infimum):
             raise InputError(f"'{source.name}' states no finite `infimum`, which the claim assumes.")
         for prop in declared.properties:
-            if prop.op == "mean":
-                met = source.problem is run.bind[prop.args[0].label]
-            else:
-                met = audit.meets(source, declared.kind, prop.op, run.value((*prop.args, ZERO)[0], {}).item())
-            if not met:
+            if not all(_is_within(run, label, limit, argument) for limit, argument in limits_of(declared.kind, prop)):
                 raise InputError(
                     f"the constants of '{source.name}' do not give the hypothesis {text(prop)} on `{label}`."
                 )
+
+
+def _is_within(run: Sampled, label: str, limit: Limit, argument: Expr) -> bool:
+    """One problem stands for all members of a sequence, so a limit that depends on the index is tested at each time."""
+    source = run.bind[label]
+    if limit == Limit.MEAN:
+        return source.problem is run.bind[argument.label]
+    times = range(_times(run).start, _times(run).stop + 1) if argument.free else [0]
+    return all(audit.meets(source, limit, run.value(argument, dict.fromkeys(argument.free, t)).item()) for t in times)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..language.statement import INDEX
-from ..language.tree import Expr
+from ..language.evaluating import Indices, Key
+from ..language.tree import INDEX, Expr
+from ..models.batched import Array
 from ..models.problems import Noise, Oracle
-from .engine import ROUNDING, Array, Function, Indices, Key, Run
+from .engine import ROUNDING, Function, Run
 from .sampling import Bound, Sampled
 from .tracing import COORDINATE, Graph, Loop, Node, Untraceable, kind_of
 
@@ -38,17 +39,17 @@ class _Tracer(Run):
             return self.run.value(e, {})
         if e.op in ("Sum", "Product"):
             raise Untraceable
-        return self.graph.leaf("time", None, 0) + (at[e.label] - self.now) if e.op == "bound" else self._compute(e, at)
+        return self.graph.leaf("time", None, 0) + (at[e.label] - self.now) if e.op == "bound" else self.compute(e, at)
 
     def _offset(self, key: Key) -> int:
-        if abs(offset := (key[1] or 0) - self.now) > 8:
+        if isinstance(key[1], tuple) or abs(offset := (key[1] or 0) - self.now) > 8:
             raise Untraceable
         return offset
 
-    def named(self, key: Key) -> Any:
+    def member(self, key: Key) -> Any:
         label, offset = key[0], self._offset(key)
         if label not in self.statement.recursions:
-            return super().named(key)
+            return super().member(key)
         self.ahead = max(self.ahead, offset)
         if offset != self.lead:
             return self.state.setdefault((label, offset), self.graph.leaf("state", key, self.kinds[label]))
@@ -87,13 +88,13 @@ class Leap:
     ) -> None:
         self.run, self.sums, self.guards, self.glimpsed = run, sums, guards, glimpsed
         self.width = 16 if run.trials <= 16 or run.dimension > 100 else 32
-        kinds = {label: kind_of(run.named((label, start))) for label in run.statement.recursions}
-        self.scales = {label: np.abs(run.named((label, start))).max() for label in kinds}
+        kinds = {label: kind_of(run.member((label, start))) for label in run.statement.recursions}
+        self.scales = {label: np.abs(run.member((label, start))).max() for label in kinds}
         lead = 0
         for _ in range(len(kinds) + 4):  # until the kinds and the lead are those that the step needs
             tracer, _ = self._trace(_FAR, lead, kinds)
             needed = {
-                label: max(kinds[label], tracer.graph.lifted(tracer.named((label, _FAR + lead))).kind)
+                label: max(kinds[label], tracer.graph.lifted(tracer.member((label, _FAR + lead))).kind)
                 for label in kinds
             }
             if (needed, max(lead, tracer.ahead)) == (kinds, lead):
@@ -110,8 +111,8 @@ class Leap:
         tracer, updates = _Tracer(self.run, now, lead, kinds), {}
         graph = tracer.graph
         for label in kinds:
-            tracer.named((label, now + lead - 1))
-            tracer.named((label, now + lead))
+            tracer.member((label, now + lead - 1))
+            tracer.member((label, now + lead))
         terms = {job: graph.lifted(tracer.value(job.args[0], {job.label: now})) for job in self.sums}
         failures = graph.lifted(sum(tracer.failures(job.args[0], {job.label: now}) for job in self.guards))
         self.totals = {job: graph.leaf("state", job, term.kind) for job, term in terms.items()}
@@ -125,7 +126,7 @@ class Leap:
                     tracer.value(e, {job.label: now})
         for label, offset in list(tracer.state):
             for later in range(offset, lead):
-                updates[tracer.named((label, now + later))] = graph.lifted(tracer.named((label, now + later + 1)))
+                updates[tracer.member((label, now + later))] = graph.lifted(tracer.member((label, now + later + 1)))
         graph.stored |= dict.fromkeys(updates, 0.0)
         return tracer, updates
 
@@ -147,7 +148,7 @@ class Leap:
         if compiled is None or any(run.failures(job.args[0], {job.label: t}).any() for job in self.guards):
             return False
         states, totals = compiled
-        pairs = [(value, run.named(key), self.scales[key[0]]) for key, value in states.items()]
+        pairs = [(value, run.member(key), self.scales[key[0]]) for key, value in states.items()]
         pairs += [(value, run.fold(job, {}, range(run.span(job, {}).start, t + 1)), 0) for job, value in totals.items()]
         return all(
             np.allclose(ours, theirs, ROUNDING, ROUNDING * np.fmax(scale, np.abs(theirs).max()), equal_nan=True)
@@ -179,7 +180,7 @@ class Leap:
             return np.pad(rows, [*[(0, 0)] * (rows.ndim - 2), (0, spare), (0, 0)], "edge") if spare else rows
 
         first = self.tracer.graph.stored | {
-            node: run.named((label, start + offset)) for (label, offset), node in state.items()
+            node: run.member((label, start + offset)) for (label, offset), node in state.items()
         }
         first |= {node: run.fold(job, {}, range(run.span(job, {}).start, start)) for job, node in self.totals.items()}
         for node, value in ((node, np.atleast_2d(value)) for node, value in first.items() if node in loop.slots):

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..language.errors import InputError
+from ..language.evaluating import Indices
 from ..language.printing import text
 from ..language.statement import Statement
 from ..language.time import Clock
 from ..language.tree import Expr
+from ..models.batched import Array
 from .doubts import shaken, unreliable
-from .engine import ROUNDING, Array, Indices, room
+from .engine import ROUNDING, room
 from .sampling import Branched, Sampled, expectations
 from .statistics import LEVEL, Moments, Outcome, Simulation, share
 from .streaming import Stream

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
+from typing import Any, NoReturn
 
 import numpy as np
 
+from ..language.evaluating import Indices, Key, time_of
 from ..language.statement import Statement
-from ..language.tree import Expr, clauses
+from ..language.tree import Expr, at, clauses
 from ..language.units import F, X
-from ..models.batched import Pieces, Turning
-from .engine import Array, Indices, Key, Run, constant, room, total
+from ..models.batched import Array, Pieces, Turning, total
+from ..theories.declarations import Limit
+from .engine import Run, constant, room
 
-Gene = tuple[str, int | None, str]  # a name, its index, and which part of its value
+Gene = tuple[str, Any, str]  # a name, its index, and which part of its value
 MAX_ENTRIES = 1_500_000
+_ELSEWHERE = 10**6  # an index near this one stands for all those that have no value of their own
 _SIZES = np.array([1, 1, 1, 1, 1, 2, 2, 1 / 2, 1 / 2, 3, 4, 1 / 4, 3 / 2, 3 / 4, 1 / 3, 2 / 3, 5, 1 / 10, 9 / 10, 10])
 _PARTS = {  # the values that are drawn, and the range that a search may explore
     "number": (
@@ -35,7 +39,7 @@ _UNIT = {1: [1.0], 2: [3 / 5, 4 / 5], 3: [1 / 3, 2 / 3, 2 / 3]}
 
 
 class TooLarge(Exception):
-    """The instances have more outcomes or steps than can be enumerated."""
+    """The instances have more outcomes or steps than can be enumerated, or a form that they cannot have."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +112,7 @@ class Enumerated(Run):
     def changed(self, gene: Gene, value: Array) -> Enumerated:
         """A run with one gene changed, which keeps the functions unless they may depend on it."""
         run, statement = Enumerated(self.population.changed({gene: value})), self.statement
-        properties = (prop for declared in statement.declared.values() for prop in declared.properties)
-        if gene[2] in ("number", "entry") and all(e.label != gene[0] for e in statement.reach(*properties)):
+        if gene[2] in ("number", "entry") and all(e.label != gene[0] for e in statement.reach(*statement.stated)):
             run.functions, run.axes = self.functions, self.axes
         return run
 
@@ -133,10 +136,30 @@ class Enumerated(Run):
             raise TooLarge
         return span
 
-    def named(self, key: Key) -> Array:
-        if abs(key[1] or 0) > 2000:
+    def key(self, e: Expr, at: Indices) -> Key:
+        label, index = super().key(e, at)
+        indices = index if isinstance(index, tuple) else (index or 0,)
+        if label in self.statement.declared and all(abs(i - _ELSEWHERE) < 2000 for i in indices):
+            return label, None
+        if any(abs(i) > 2000 for i in indices):
             raise TooLarge
-        return super().named(key)
+        return label, index
+
+    def refuse(self, what: str) -> NoReturn:
+        raise TooLarge
+
+    def reference(self, key: Key) -> Expr:
+        label, index = key
+        if isinstance(index, tuple):
+            return at(label, *index)
+        return self.statement.reference(label, _ELSEWHERE if index is None else index)
+
+    def limit_values(self, key: Key, limit: Limit) -> list[Array]:
+        return [self.value(e, {}) for e in self.statement.limits(self.reference(key), limit)]
+
+    def mean_of(self, key: Key) -> Key | None:
+        means = self.statement.limits(self.reference(key), Limit.MEAN)
+        return self.key(means[0], {}) if means else None
 
     def probabilities(self) -> Array:
         weights = self.gene(("", None), "weight", self.shape.outcomes)
@@ -144,17 +167,19 @@ class Enumerated(Run):
         return result
 
     def law(self, key: Key) -> Key:
-        return key if self.shape.varying and not self.statement.declared[key[0]].given("iid") else (key[0], None)
+        """The member whose genes this one shares."""
+        own = self.shape.varying and not self.statement.limits(self.reference(key), Limit.ONE_LAW)
+        return key if own else (key[0], None)
 
     def outcomes(self, key: Key, part: str, centred: bool = False) -> Array:
         values = np.swapaxes(self.gene(self.law(key), part, self.shape.outcomes, self.shape.dimension), 0, 1)
         return values - (self.probabilities() * values).sum(axis=0) if centred else values
 
-    def on_axis(self, values: Array, time: int | None) -> Array:
+    def on_axis(self, values: Array, time: int) -> Array:
         """Move the outcomes, which are the first of three axes, to the axis of their time."""
         if self.shape.outcomes == 1:
             return values.reshape(values.shape[-2:])
-        axis = self.axes.setdefault(time or 0, len(self.axes))
+        axis = self.axes.setdefault(time, len(self.axes))
         if self.shape.outcomes ** len(self.axes) * self.population.size * self.shape.dimension > MAX_ENTRIES:
             raise TooLarge
         return values.reshape(len(values), *[1] * axis, *values.shape[1:])
@@ -173,17 +198,17 @@ class Enumerated(Run):
                 return constant(self.shape.integers[key[0]])
             case "vectors":
                 return self.gene(key, "entry", self.shape.dimension)
-        return self.on_axis(self.drawn(key), key[1])
+        return self.on_axis(self.drawn(key), time_of(key))
 
     def drawn(self, key: Key) -> Array:
         """The outcomes of a noise or scaling."""
         if self.statement.declared[key[0]].kind == "noise":
             return self.outcomes(key, "entry", centred=True)
-        if not (limits := self.statement.declared[key[0]].given("between")):
+        lows, highs = self.limit_values(key, Limit.LEAST_ENTRY), self.limit_values(key, Limit.GREATEST_ENTRY)
+        if not lows and not highs:
             return self.outcomes(key, "number")
-        low, high = (
-            reduce(op, [self.value(pair[i], {}) for pair in limits]) for i, op in enumerate([np.maximum, np.minimum])
-        )
+        low = reduce(np.maximum, lows) if lows else reduce(np.minimum, highs) - 1
+        high = reduce(np.minimum, highs) if highs else low + 1
         self.require(low <= high)
         result: Array = low + (high - low) * self.outcomes(key, "share")
         return result
@@ -196,42 +221,34 @@ class Enumerated(Run):
             kind = self.statement.declared[key[0]].kind
             if kind == "samples":
                 sample = self.sample(key)
-                curvatures = tuple(self.on_axis(c, key[1]) for c in sample.curvatures)
-                self.functions[key] = replace(sample, curvatures=curvatures, slope=self.on_axis(sample.slope, key[1]))
+                curvatures = tuple(self.on_axis(c, time_of(key)) for c in sample.curvatures)
+                self.functions[key] = replace(
+                    sample, curvatures=curvatures, slope=self.on_axis(sample.slope, time_of(key))
+                )
             else:
                 self.functions[key] = self._turning(key) if kind == "maps" and self.shape.turning else self._pieces(key)
         return self.functions[key]
 
-    def _arguments(self, labels: Iterable[str], *whats: str) -> list[Array]:
-        found = [args for label in labels for what in whats for args in self.statement.declared[label].given(what)]
-        return [self.value(args[0], {}) if args else constant(0) for args in found]
-
-    def _limits(self, labels: list[str]) -> tuple[Array, Array, Array]:
+    def _limits(self, key: Key) -> tuple[Array, Array, Array]:
         """The least and greatest curvature, and the greatest slope on each axis, that the properties allow."""
-        is_map = self.statement.declared[labels[0]].kind == "maps"
-        smooth = self._arguments(labels, "lipschitz" if is_map else "smooth")
-        firm = self._arguments(labels, "cocoercive")
-        convex = self._arguments(labels, "convex", "strongly_convex", "monotone", "strongly_monotone")
+        smooth, firm = self.limit_values(key, Limit.STRETCH), self.limit_values(key, Limit.FIRMNESS)
+        convex = self.limit_values(key, Limit.CURVATURE)
         low = reduce(np.maximum, [*convex, *(-a for a in smooth), *(0 * a for a in firm)], constant(-np.inf))
         high = reduce(np.minimum, [*smooth, *(np.where(a > 0, 1 / a, np.inf) for a in firm)], constant(np.inf))
-        steep = reduce(np.minimum, [] if is_map else self._arguments(labels, "lipschitz"), constant(np.inf))
+        steep = reduce(np.minimum, self.limit_values(key, Limit.SLOPE), constant(np.inf))
         self.require((low <= high) & (steep >= 0))
         return low, high, steep * np.array(_UNIT[self.shape.dimension])
 
     def _pieces(self, key: Key) -> Pieces:
         statement, d, label = self.statement, self.shape.dimension, key[0]
-        samples = [
-            f
-            for f in statement.names("samples")
-            if any(m[0].label == label for m in statement.declared[f].given("mean"))
-        ]
+        samples = statement.samples_of(self.reference(key))
+        low, high, steep = self._limits(key)
+        pl = self.limit_values(key, Limit.GROWTH)
         key = self.law(key) if statement.declared[label].kind != "samples" else (label, None)
-        low, high, steep = self._limits([label, *samples])
         reach = self.gene(key, "width curvature", 1)
         high = np.where(np.isinf(high), np.maximum(low, 0) + reach, high)
         low = np.where(np.isinf(low), np.minimum(high, 0) - reach, low)
-        pl = self._arguments([label], "pl")
-        floor = reduce(np.maximum, [*pl, *[constant(0)] * (label in statement.bounded_below)], low)
+        floor = reduce(np.maximum, pl, np.maximum(low, 0) if label in statement.bounded_below else low)
         shares = [self.gene(key, f"share {i * self.shape.bent}", d) for i in range(4)]
         lows = [floor, low, low, floor] if self.shape.bent else [floor] * 4
         curvatures = [a + (high - a) * share for a, share in zip(lows, shares, strict=True)]
@@ -268,12 +285,11 @@ class Enumerated(Run):
 
     def sample(self, key: Key) -> Pieces:
         """The mean, plus a centred change that is scaled down until each outcome has its properties."""
-        label = key[0]
-        means = self.statement.declared[label].given("mean")
-        mean = self.function((means[0][0].label, (0 if means[0][0].args else None))) if means else self._pieces(key)
+        mean_key = self.mean_of(key)
+        mean = self.function(mean_key) if mean_key else self._pieces(key)
         assert isinstance(mean, Pieces)
-        low, high, steep = self._limits([label])
-        sigmas = self._arguments([label], "variance")
+        low, high, steep = self._limits(key)
+        sigmas = self.limit_values(key, Limit.SPREAD)
         bend = self.outcomes(key, "shift bend", centred=True)
         outer = 0 * bend if sigmas or np.isfinite(steep).any() else bend
         change = replace(
@@ -288,16 +304,15 @@ class Enumerated(Run):
         weight = reduce(np.minimum, rooms).min(axis=0).min(axis=-1, keepdims=True)
         weight = reduce(np.fmin, [np.abs(sigma) / np.sqrt(spread) for sigma in sigmas], weight)
         sample = mean.plus(change, np.where(weight < 1e6, np.maximum(weight, 0), 1))
-        for mu in self._arguments([label], "pl"):
+        for mu in self.limit_values(key, Limit.GROWTH):
             self.require(sample.is_pl(mu))
         return sample
 
     def _turning(self, key: Key) -> Turning:
-        key, labels = self.law(key), [key[0]]
+        lows, lengths = self.limit_values(key, Limit.CURVATURE), self.limit_values(key, Limit.STRETCH)
+        firm, key = self.limit_values(key, Limit.FIRMNESS), self.law(key)
         tangent = self.gene(key, "tangent", 1)
         cos = (1 - tangent**2) / (1 + tangent**2)
-        lows = self._arguments(labels, "monotone", "strongly_monotone")
-        lengths, firm = self._arguments(labels, "lipschitz"), self._arguments(labels, "cocoercive")
         low = reduce(np.maximum, [np.where(cos > 0, mu / cos, 0) for mu in lows], constant(0))
         high = reduce(
             np.minimum, [*lengths, *(np.where(beta > 0, cos / beta, np.inf) for beta in firm)], constant(np.inf)
@@ -314,12 +329,23 @@ class Enumerated(Run):
 
     def require_properties(self) -> None:
         """Build every function and scaling, used or not: an instance must have them all."""
-        for label in self.statement.names("functions", "maps"):
-            self.function((label, None))
-        for label in self.statement.names("samples"):
-            self.sample((label, None))
-        for label in self.statement.names("scalings"):
-            self.drawn((label, None))
+        for label in self.statement.names("functions", "maps", "samples", "scalings"):
+            kind = self.statement.declared[label].kind
+            build = {"samples": self.sample, "scalings": self.drawn}.get(kind, self.function)
+            for index in (None, *self.own_members(label)):
+                build((label, index))
+
+    def own_members(self, label: str) -> list[int]:
+        """Where properties depend on the index, the indices at which some sequence has a value of its own."""
+        declared = self.statement.declared[label]
+        if not declared.varies_by_index:
+            return []
+        if len(declared.indices) > 1:
+            raise TooLarge
+        read = {e.label for e in self.statement.reach(*declared.properties)}
+        return sorted(
+            {index for other, index, _ in list(self.population.genes) if other in read and isinstance(index, int)}
+        )
 
     def margin(self, relation: Expr, at: Indices, floor: float = 1e-3) -> Array:
         """For each instance, the least room in a relation, as a share of the size of its terms."""

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 from zlib import crc32
 
 import numpy as np
 
 from ..language.errors import InputError
+from ..language.evaluating import Key, time_of
 from ..language.statement import Statement
 from ..language.time import Clock
 from ..language.tree import Expr, at, term
+from ..models.batched import Array
 from ..models.problems import Noise, Oracle, Problem
-from .engine import Array, Function, Key, Run, constant
+from .engine import Function, Run, constant
 
 ENTRIES_PER_DRAW, PATHS = 2**16, 4
 
@@ -81,6 +83,8 @@ class Sampled(Run):
         return self.blocks[label, block], row * self.trials
 
     def draw(self, key: Key) -> Array:
+        if isinstance(key[1], tuple):
+            raise InputError(f"an experiment cannot draw `{key[0]}`, which has two indices.")
         rows, start = self.block(*key)
         return rows[start : start + self.trials]
 
@@ -91,7 +95,12 @@ class Sampled(Run):
         value = self.bind[key[0]]
         if isinstance(value, Noise):
             return self.draw(key)
-        return np.reshape(np.asarray(value(key[1]) if callable(value) else value, dtype=float), (1, -1))
+        if callable(value):
+            value = value(*key[1]) if isinstance(key[1], tuple) else value(key[1])
+        return np.reshape(np.asarray(value, dtype=float), (1, -1))
+
+    def refuse(self, what: str) -> NoReturn:
+        raise InputError(f"{what} cannot be simulated.")
 
     def function(self, key: Key) -> Function:
         source = self.bind[key[0]]
@@ -112,15 +121,15 @@ class Branched(Sampled):
         self.past, self.time, self.clock, self.generator, self.steps_per_draw = past, time, clock, past.generator, 1
 
     def draw(self, key: Key) -> Array:
-        if (key[1] or 0) < self.time:
+        if time_of(key) < self.time:
             return self.past.draw(key)[: self.paths]
         return np.reshape(super().draw(key), (self.branches, self.paths, -1))
 
-    def named(self, key: Key) -> Array:
+    def member(self, key: Key) -> Array:
         label, index = key
         if label in self.statement.recursions and self.clock.known(at(label, index or 0), term(self.time)):
-            return self.past.named(key)[: self.paths]
-        return super().named(key)
+            return self.past.member(key)[: self.paths]
+        return super().member(key)
 
 
 def expectations(e: Expr, statement: Statement, clock: Clock) -> set[Expr | None]:

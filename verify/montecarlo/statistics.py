@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .engine import Array
+from ..models.batched import Array
 
 Outcome = Literal["holds", "tight", "inconclusive", "violated", "overflow"]
 LEVEL = 1e-9  # for each simulation, so that a thousand of them stay under 1e-6

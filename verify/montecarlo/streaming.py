@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..language.evaluating import Indices, time_of
 from ..language.tree import BINDERS, Expr
-from .engine import Indices
 from .fusion import Leap
 from .sampling import Sampled
 
@@ -93,7 +93,7 @@ class Stream:
     def _step(self, t: int, spans: Mapping[Expr, range], stops: Mapping[Expr, set[int]]) -> None:
         run = self.run
         for label in run.statement.recursions:
-            run.named((label, t))
+            run.member((label, t))
         for job, span in ((job, span) for job, span in spans.items() if t in span):
             if job.op != "ForAll":
                 run.value(job, {}) if t == span[-1] else run.fold(job, {}, range(span.start, t + 1))
@@ -101,4 +101,6 @@ class Stream:
                 for relation, at in run.instances(job.args[0], {job.label: t}):
                     if t in stops[job] or np.any(run.failures(relation, at)):
                         self.observe(job, relation, at)
-        run.values = {key: value for key, value in run.values.items() if key[1] is None or key[1] > t - KEPT_STEPS}
+        run.values = {
+            key: value for key, value in run.values.items() if key[1] is None or time_of(key) > t - KEPT_STEPS
+        }

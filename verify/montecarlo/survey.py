@@ -11,8 +11,9 @@ from ..language.printing import text
 from ..language.statement import Statement
 from ..language.tree import Expr, clauses
 from ..language.units import mismatches, terms_of
+from ..models.batched import Array
 from .drawing import draw, repair, shapes
-from .engine import Array, room
+from .engine import room
 from .population import Enumerated, Population, TooLarge
 from .statistics import Outcome, Simulation, share
 

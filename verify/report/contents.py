@@ -75,7 +75,7 @@ class Entry:
 
 
 @dataclass
-class Family:
+class Lineage:
     """A result, and those that repair or improve it."""
 
     members: list[Entry]
@@ -107,7 +107,7 @@ class Part:
 
     title: str
     summary: str
-    families: list[Family]
+    families: list[Lineage]
     audit: list[Entry]
 
     @property
@@ -196,5 +196,5 @@ class Contents:
             for claim in (claim for claim in claims if claim not in audit):
                 families.setdefault(claim.original, []).append(entry(claim))
             title, summary = (paper.title, paper.summary) if paper else ("Claims", "")
-            parts.append(Part(title, summary, list(map(Family, families.values())), list(map(entry, audit))))
+            parts.append(Part(title, summary, list(map(Lineage, families.values())), list(map(entry, audit))))
         return Contents(parts, shlex.join(command), seed)

@@ -9,7 +9,7 @@ from ..constants.setting import evaluate
 from ..language.printing import latex, latex_name, text
 from ..language.symbolic import from_sympy
 from ..language.tree import Expr
-from .contents import Entry, Family
+from .contents import Entry, Lineage
 
 
 def tree(e: Expr) -> Any:
@@ -62,5 +62,5 @@ def _member(entry: Entry) -> dict[str, Any]:
     }
 
 
-def data(families: list[Family]) -> list[list[dict[str, Any]]]:
+def data(families: list[Lineage]) -> list[list[dict[str, Any]]]:
     return [list(map(_member, family.members)) for family in families]

@@ -48,7 +48,7 @@ _STYLE |= dict.fromkeys(
 
 @contextmanager
 def _figure(height: float) -> Iterator[Figure]:
-    with style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
+    with style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         yield Figure(figsize=(7.5, height), layout="constrained")
 
 

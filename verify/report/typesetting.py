@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..claims.claim import Claim
 from ..language.printing import SIGNS, latex, latex_name
 from ..language.statement import Statement
-from ..language.tree import RELATIONS, Expr, bound
+from ..language.tree import RELATIONS, Expr
 
 
 def _terms(e: Expr) -> list[str]:
@@ -49,7 +49,7 @@ def _lines(claim: Claim) -> Iterator[tuple[str, list[str]]]:
             kind = rf"\text{{ is a {declared.kind.removesuffix('s')}}}"
             yield (
                 "Given",
-                [latex(s.reference(label, bound("t"))) + kind, *(rf",\ {latex(p)}" for p in declared.properties)],
+                [latex(s.reference(label)) + kind, *(rf",\ {latex(p)}" for p in declared.properties)],
             )
     yield from (
         ("Let", pieces(Expr("==", *line)))

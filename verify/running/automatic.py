@@ -9,11 +9,11 @@ import numpy as np
 from .. import toys
 from ..claims.claim import Claim
 from ..constants.setting import evaluate
-from ..kernel.axioms import arguments
 from ..language.errors import InputError
-from ..language.tree import ONE, clauses, name
+from ..language.tree import clauses
 from ..models.problems import Problem
 from ..montecarlo.experiment import Experiment
+from ..theories.declarations import Limit
 
 LONGEST = 3e10  # trials times dimension times steps, for a horizon that the user did not choose
 NOISES = {"sign": toys.signs, "gaussian": toys.gaussian, "heavy": toys.heavy}
@@ -45,19 +45,20 @@ def experiment(
     if problem not in ("quadratic", "huber", "ratio") or noise not in NOISES:
         raise InputError(f"the problems are quadratic, huber and ratio, and the noises {', '.join(NOISES)}.")
 
-    def constants(label: str, *whats: str) -> list[float]:
-        return [evaluate(a, values) for what in whats for a in arguments(statement, name(label), what)]
+    def constants(label: str, *limits: Limit) -> list[float]:
+        found = statement.limits(statement.reference(label), *limits)
+        if any(e.op in ("at", "bound") or (e.op == "name" and e.label not in values) for a in found for e in a.walk()):
+            raise InputError(f"the properties of `{label}` need an experiment written in Python.")
+        return [evaluate(a, values) for a in found]
 
-    levels = [abs(level) for label in statement.names("samples") for level in constants(label, "variance")]
+    levels = [abs(level) for label in statement.names("samples") for level in constants(label, Limit.SPREAD)]
     sigma = min(levels, default=abs(values.get("sigma", values.get("σ", given.get("sigma", 1.0)))))
 
-    def function(label: str, is_map: bool) -> Problem:
-        firm = [1 / a for a in constants(label, "cocoercive") if a > 0]
-        low = max(constants(label, "strongly_convex", "strongly_monotone", "pl"), default=0.0)
-        high = min([*constants(label, "lipschitz" if is_map else "smooth"), *firm], default=max(1.0, low))
-        steep = min([] if is_map else constants(label, "lipschitz"), default=inf) - sigma * bool(
-            statement.names("samples")
-        )
+    def function(label: str) -> Problem:
+        firm = [1 / a for a in constants(label, Limit.FIRMNESS) if a > 0]
+        low = max(constants(label, Limit.CURVATURE, Limit.GROWTH), default=0.0)
+        high = min([*constants(label, Limit.STRETCH), *firm], default=max(1.0, low))
+        steep = min(constants(label, Limit.SLOPE), default=inf) - (sigma if statement.names("samples") else 0)
         if not (high > 0 and steep >= 0):
             raise InputError(f"no toy problem has the constants of `{label}` and this much noise.")
         if problem == "quadratic":
@@ -66,16 +67,13 @@ def experiment(
             toys.huber(d, steep / d**0.5 if steep < inf else high, high) if problem == "huber" else toys.ratio(d, high)
         )
 
-    bind: dict[str, Any] = {
-        label: function(label, statement.declared[label].kind == "maps")
-        for label in statement.names("functions", "maps")
-    }
+    bind: dict[str, Any] = {label: function(label) for label in statement.names("functions", "maps")}
     start = _start(next(iter(bind.values())), given.get("gap", values.get("gap", 1.0))) if bind else np.ones(d)
     equations = [c for h in statement.hypotheses for c in clauses(h) if c.op == "=="]
     at_rest = {e.args[1].label for c in equations for e in c.walk() if e.op in ("grad", "call")}
     starts = {e.label for definition in statement.recursions.values() for e in definition.starts}
     for i, (label, declared) in enumerate(statement.declared.items()):
-        key = f"{label}[t]" if declared.indexed else label
+        key = declared.key(label)
         match declared.kind:
             case "scalars" | "integers" | "vectors" if declared.indexed:
                 raise InputError(f"the sequence `{label}` needs an experiment written in Python.")
@@ -92,10 +90,10 @@ def experiment(
             case "noise":
                 bind[key] = NOISES[noise](d, sigma)
             case "samples":
-                means = [bind[mean.label] for mean in arguments(statement, name(label), "mean")]
-                bind[key] = toys.additive((means or [function(label, False)])[0], NOISES[noise], sigma)
+                means = [bind[mean.label] for mean in statement.given(statement.reference(label), "mean")]
+                bind[key] = toys.additive((means or [function(label)])[0], NOISES[noise], sigma)
             case "scalings":
-                low, high = (*statement.given(label, "between"), (ONE, ONE))[0]
-                bind[key] = np.linspace(evaluate(low, values), evaluate(high, values), d)
-    random = f", {noise} noise" * bool(statement.names("noise", "samples"))
+                lows, highs = constants(label, Limit.LEAST_ENTRY), constants(label, Limit.GREATEST_ENTRY)
+                bind[key] = np.linspace(max(lows or highs or [1]), min(highs or lows or [1]), d)
+    random = f", {noise} noise" if statement.names("noise", "samples") else ""
     return Experiment(problem + random, bind, trials)

@@ -38,6 +38,7 @@ def examine(
     """
     import numpy as np
 
+    from ..explain.stuck import advice
     from ..montecarlo.population import Population
     from ..search.certify import searched
     from ..search.counterexamples import counterexamples
@@ -49,9 +50,9 @@ def examine(
     except Rejected:
         _require_breaking(statement, witness)
         raise
-    result = described(statement, search.certificate, judgement, {key: search.advice(key) for key in search.stuck})
+    result = described(statement, search.certificate, judgement, {key: advice(search, key) for key in search.stuck})
     if typeset and result.proof:
-        result = replace(result, proof_latex=proof_text(statement, search.certificate, typeset))
+        result = replace(result, proof_latex=proof_text(statement, search.certificate, judgement, typeset))
 
     def is_exact(batch: Population) -> bool:
         return judgement.verdict == "refuted" or any(counterexamples(batch, statement.show, only_false=True))
@@ -67,11 +68,11 @@ def examine(
     if (repairs := repairs and judgement.verdict in ("refuted", "undefined")) or (
         unused and judgement.verdict == "proved"
     ):
-        from ..constants import advice
+        from ..constants import nearby
 
         spare: list[str] = []
         with suppress(OutOfTime), budget.at_most(ADVICE if repairs else inf):
-            for line in (advice.repairs if repairs else advice.unused)(statement, budget):
+            for line in (nearby.repairs if repairs else nearby.unused)(statement, budget):
                 (hints if repairs else spare).append(line)
             hints += ["No hypothesis could be dropped."] * (not repairs and not spare)
         hints += [f"It is also proved without: {'; '.join(spare)}."] * bool(spare)
@@ -124,7 +125,7 @@ def simulate(fields: Mapping[str, Any], values: Mapping[str, float], source: Any
 def replay(statement: Statement, data: Any) -> Result:
     started = perf_counter()
     try:
-        certificate = decode(data)
+        certificate = decode(data, statement)
         judgement = judge(statement, certificate)
     except Rejected as error:
         raise InputError(f"the certificate is rejected: {error}.", claim=statement.name) from None

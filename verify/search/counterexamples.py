@@ -9,13 +9,13 @@ import numpy as np
 from ..kernel.evaluation import Failure
 from ..kernel.verdicts import failure
 from ..language.errors import Rejected
-from ..language.statement import RANDOM
+from ..language.evaluating import Key
 from ..language.tree import Expr
-from ..models.batched import Pieces, Turning
+from ..models.batched import Array, Pieces, Turning
 from ..montecarlo.drawing import repair
-from ..montecarlo.engine import Array, Key
 from ..montecarlo.population import Enumerated, Population, TooLarge
 from ..montecarlo.survey import margins
+from ..theories import RANDOM
 
 Witness = dict[str, Any]
 
@@ -99,8 +99,8 @@ class _Exporter:
             case "samples":
                 sample = run.sample(key)
                 outcomes = [self.coefficients(sample, i) for i in range(len(self.probabilities))]
-                for (mean,) in declared.given("mean"):
-                    base = run.function(run.key(mean, {}))
+                if mean := run.mean_of(key):
+                    base = run.function(mean)
                     assert isinstance(base, Pieces)
                     outcomes = self.with_mean(outcomes, self.coefficients(base))
                 return [self.function(sample, outcome) for outcome in outcomes]
@@ -112,11 +112,14 @@ class _Exporter:
 
     def witness(self) -> Witness:
         statement, values = self.run.statement, dict[str, Any]()
-        for label, declared in statement.declared.items():
-            indices = sorted({index for other, index, _ in self.run.used if other == label and index is not None})
-            values |= {f"{label}[{index}]": self.value((label, index)) for index in indices}
-            if not declared.indexed or declared.kind not in ("scalars", "vectors"):
-                values[f"{label}[t]" if declared.indexed else label] = self.value((label, None))
+        for label in sorted(statement.declared, key=lambda label: not statement.declared[label].varies_by_index):
+            declared = statement.declared[label]
+            indices = {index for other, index, _ in self.run.used if other == label and index is not None}
+            for index in sorted(indices | set(self.run.own_members(label))):
+                values[f"{label}[{str(index).strip('()')}]"] = self.value((label, index))
+            is_read = any(gene[:2] == (label, None) for gene in self.run.used)
+            if is_read or not declared.indexed or declared.kind not in ("scalars", "vectors"):
+                values[declared.key(label)] = self.value((label, None))
         random = {"probabilities": self.probabilities} if statement.names(*RANDOM) else {}
         result: Witness = _as_text({"dimension": self.d, **random, "values": values})
         return result

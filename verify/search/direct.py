@@ -3,27 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
+from ..kernel import proofs
 from ..kernel.algebra import Frac, factors, tree
-from ..kernel.axioms import ge
+from ..kernel.proofs import NOTHING, Proof, law, plus, times
 from ..language.errors import Rejected
-from ..language.tree import ONE, Expr
-from .combination import Combination, cancelling
-from .facts import NOTHING, Known, Proof, axiom, plus, shown, times
-from .geometry import (
-    function_facts,
-    gram_matrices,
-    lifted,
-    lifts_of,
-    linear_in_norms,
-    norms_in,
-    products,
-    sides,
-    triangles,
-)
+from ..language.tree import ONE, Expr, ge
+from .combining.combination import Combination, cancelling
+from .facts import Known, as_fact
+from .geometry import gram_matrices, lifted, lifts_of
+from .norms import linear_in_norms, norms_in, products, sides, triangles
+from .properties import QUADRATIC, Role, law_facts
 from .scene import CROWD, Scene
 from .terms import is_moment
 
-_IN_NORM = ("Lipschitz in norm", "bounded gradient in norm", "Lipschitz values")
 LINEAR_WORK = 600
 
 
@@ -47,33 +39,23 @@ class Direct:
                 return domain.from_core(proof)
         above = self.inequality(wanted.value, False)
         below = above and self.inequality(-wanted.value, False)
-        return (
-            above
-            and below
-            and Expr(
-                "antisymmetry",
-                *(Expr("shown", ge(tree(p)), q) for p, q in ((wanted.value, above), (-wanted.value, below))),
-            )
-        )
+        if not (above and below):
+            return None
+        return proofs.antisymmetry(as_fact(wanted.value, ">=", above), as_fact(-wanted.value, ">=", below))
 
     def inequality(self, goal: Frac, strict: bool) -> Proof | None:
         scene = self.scene
         if not goal and not strict:
             return NOTHING
-        facts = [*scene.facts, *function_facts(scene, self.points, "sign".__eq__)]
-        at_one_point = function_facts(
-            scene, self.single_points, ("infimum", "bounded gradient", "variance").__contains__
-        )
+        facts = [*scene.facts, *law_facts(scene, self.points, Role.SIGN)]
+        at_one_point = law_facts(scene, self.single_points, Role.AT_A_POINT)
         if proof := self._linearly(goal, strict, [*facts, *at_one_point]):
             return proof
         moments = [a for a in goal.atoms if is_moment(a, self.normal)]
         plain = len(moments) <= (2 if any(a.op in ("call", "inf", "Sum", "E") for a in moments) else 4)
         for domain in scene.domains([goal] if goal else [f.value for f in facts], moments, facts):
-            if (
-                proof := domain.contradiction()
-                if not goal or domain.absurd or (plain and domain.core.points is None)
-                else None
-            ):
+            may_clash = not goal or domain.absurd or (plain and domain.core.points is None)
+            if may_clash and (proof := domain.contradiction()):
                 return proof
             if proof := domain.sign(goal, strict, None if plain else 1):
                 return proof
@@ -91,18 +73,16 @@ class Direct:
     def _tiers(self, goal: Frac, facts: list[Known]) -> Iterator[tuple[list[Known], bool]]:
         scene = self.scene
         facts = facts + list(self._squared(facts))
-        basic = facts + list(
-            function_facts(scene, self.points, lambda title: title not in ("interpolation", *_IN_NORM))
-        )
+        basic = facts + list(law_facts(scene, self.points, *QUADRATIC))
         yield basic, False
-        if extra := list(function_facts(scene, self.points, "interpolation".__eq__)):
+        if extra := list(law_facts(scene, self.points, Role.STRONG)):
             yield basic + extra, False
-        in_norm = list(function_facts(scene, self.points, _IN_NORM.__contains__)) if norms_in(goal) else []
+        in_norm = list(law_facts(scene, self.points, Role.IN_NORM)) if norms_in(goal) else []
         norms = norms_in(goal, *(fact.value for fact in facts))
         if norms:
             every = list(dict.fromkeys([*norms_in(goal), *norms, *norms_in(*(fact.value for fact in in_norm))]))
             found = [scene.known(proof) for proof in triangles(scene, norms_in(goal), every) if proof]
-            found += [scene.known(axiom("norm sign", *e.args)) for e in every]
+            found += [scene.known(law("norm sign", *e.args)) for e in every]
             basic += in_norm + list(filter(None, found))
             yield basic, False
             if not linear_in_norms(goal, scene):
@@ -183,7 +163,7 @@ class Direct:
             goal,
             strict,
             moments,
-            [*facts, *function_facts(self.scene, self.points, lambda title: title not in _IN_NORM)],
+            [*facts, *law_facts(self.scene, self.points, *QUADRATIC, Role.STRONG)],
         )
 
     def _without_denominator(self, goal: Frac, strict: bool) -> Proof | None:
@@ -193,7 +173,9 @@ class Direct:
         positive = self.scene.shows(Expr(">", tree(below), ONE - 1)) if below.constant is None else None
         proof = positive and self.inequality(goal * below, strict)
         return (
-            proof and positive and times(shown(goal * below, ">" if strict else ">=", proof), Expr("inverse", positive))
+            proof
+            and positive
+            and times(as_fact(goal * below, ">" if strict else ">=", proof), proofs.inverse(positive))
         )
 
     def _by_squares(self, goal: Frac, strict: bool) -> Proof | None:
@@ -213,5 +195,11 @@ class Direct:
         return (
             first
             and second
-            and axiom("taking roots" + " strictly" * strict, tree(large), tree(small), 2, given=(first, second))
+            and law(
+                "taking roots strictly" if strict else "taking roots",
+                tree(large),
+                tree(small),
+                2,
+                given=(first, second),
+            )
         )

@@ -1,24 +1,27 @@
-"""Facts with their proofs, and the constructors of proof trees."""
+"""Facts with their proofs, and small tools for rational functions."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
+from typing import TypeVar
 
+from ..kernel import proofs
 from ..kernel.algebra import Frac, Monomial, tree
 from ..kernel.context import Context
+from ..kernel.proofs import POSITIVE_ONE, Proof
 from ..kernel.rules import derive
-from ..language.tree import ONE, Expr, term
+from ..language.tree import ZERO, Expr
 
-Proof = Expr
+Item = TypeVar("Item")
 Wrap = Callable[[Proof], Proof]
-NOTHING = Expr("plus")  # proves 0 == 0
 
 
 @dataclass(frozen=True)
 class Known:
+    """`value` is ">=", ">" or "==" to zero, by this proof."""
+
     value: Frac
     sign: str
     proof: Proof
@@ -26,38 +29,21 @@ class Known:
     @staticmethod
     def derived(context: Context, proof: Proof) -> Known:
         fact = derive(context, proof)
-        return Known(fact.value, fact.sign, Expr("apart", proof) if proof.op != "fact" or proof.args[1:] else proof)
+        return Known(
+            fact.value, fact.sign, proof if proof.rule == "fact" and not proof.premises else proofs.apart(proof)
+        )
 
 
-def plus(*proofs: Proof) -> Proof:
-    parts = [part for proof in proofs for part in (proof.args if proof.op == "plus" else [proof])]
-    return parts[0] if len(parts) == 1 else Expr("plus", *parts)
+UNITY = Known(Frac.of(1), ">", POSITIVE_ONE)
 
 
-def times(*proofs: Proof) -> Proof:
-    parts = [part for proof in proofs for part in (proof.args if proof.op == "times" else [proof]) if part is not ONE]
-    return NOTHING if NOTHING in parts else parts[0] if len(parts) == 1 else Expr("times", *parts) if parts else ONE
+def square_of(p: Frac) -> Proof:
+    return proofs.square(tree(p))
 
 
-def weight(c: Fraction | int) -> Proof:
-    return term(c) if c else NOTHING
-
-
-def square(p: Frac) -> Proof:
-    return Expr("square", tree(p))
-
-
-def axiom(label: str, *terms: Expr | int, given: tuple[Proof, ...] = ()) -> Proof:
-    return Expr("axiom", Expr("terms", *map(term, terms)), Expr("premises", *given), label=label)
-
-
-def shown(p: Frac, sign: str, proof: Proof) -> Proof:
+def as_fact(p: Frac, sign: str, proof: Proof) -> Proof:
     """Turn a proof of a goal into a fact. `p` must be a polynomial, to be read back as itself."""
-    return Expr("shown", Expr(sign, tree(p), term(0)), proof)
-
-
-def mean(proof: Proof, time: Expr | None) -> Proof:
-    return Expr("mean", proof, *([] if time is None else [time]))
+    return proofs.shown(Expr(sign, tree(p), ZERO), proof)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -84,3 +70,17 @@ def divide(p: Frac, divisor: Frac, x: Expr) -> tuple[Frac, Frac]:
 
 def size(p: Frac) -> int:
     return sum(1 + len(m) for m in p.num) + 3 * (len(p.den) - 1)
+
+
+def raised(proof: Proof, n: int) -> list[Proof]:
+    """The factors of a fact's n-th power."""
+    return [proof if n > 0 else proofs.inverse(proof)] * abs(n)
+
+
+def linked(start: Iterable[Item], groups: Iterable[Set[Item]]) -> set[Item]:
+    """All that is reached from the start through groups that overlap."""
+    reached, waiting = set(start), list(groups)
+    while touching := [group for group in waiting if not reached.isdisjoint(group)]:
+        waiting = [group for group in waiting if reached.isdisjoint(group)]
+        reached.update(*touching)
+    return reached

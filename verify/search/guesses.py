@@ -5,10 +5,10 @@ from functools import reduce
 from itertools import product
 
 from ..kernel.algebra import Frac, factors, monomial, total, tree
-from ..kernel.axioms import eq, ge, properties
 from ..kernel.definedness import FOREVER
+from ..kernel.laws import law_instance
 from ..language.time import Time
-from ..language.tree import ZERO, Expr, at, body_at, bound, fresh, gap, substitute
+from ..language.tree import ZERO, Expr, at, body_at, bound, eq, for_all, fresh, gap, ge, substitute
 from .facts import by_terms
 from .scene import Scene
 from .sums import summand, sums_in
@@ -109,7 +109,7 @@ def lemmas_for(scene: Scene) -> Iterator[Expr]:
             continue
         body, rest, (low, high) = found
         count = high - low + 1
-        bodies = [body * count + tree(rest)] * bool(rest) + [body]
+        bodies = [body * count + tree(rest), body] if rest else [body]
         for start, potential in _potentials(scene, p):
             step = substitute(potential, {t: t + 1})
             bodies.append((body + potential - step) * count + tree(rest - start))
@@ -120,10 +120,11 @@ def lemmas_for(scene: Scene) -> Iterator[Expr]:
             points = [
                 a
                 for a in deep_atoms(context.normal(body_at(inside, t)))
-                if label in a.free and context.normal.varies(a)
+                if label in a.free and context.normal.statement.varies(a)
             ]
-            for title, formula in properties(context.normal, e.args[0], e.args[1], points[-1]) if points else []:
-                yield from [Expr("ForAll", formula, *inside.args[1:], label=label)] * (title == "curvature")
+            for mu in [mu for mu in scene.statement.given(e.args[0], "strongly_convex") if mu.op != "neg" and points]:
+                tangent = law_instance(context.normal, "curvature", (e.args[0], mu, e.args[1], points[-1]))[1]
+                yield for_all(tangent, label, *inside.args[1:])
     yield from filter(None, (closed_form(e, scene) for e in sums_in(target)))
 
 

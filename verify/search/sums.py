@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..kernel import proofs
 from ..kernel.algebra import Frac, monomial, total, tree
-from ..kernel.axioms import axiom as statement_of
 from ..kernel.definedness import FOREVER
+from ..kernel.laws import law_instance
+from ..kernel.proofs import Proof, mean
 from ..kernel.rules import inductive
-from ..language.tree import Expr, body_at, bound, fresh, gap, term
-from .analysis import evident, summed
-from .facts import Proof, by_terms, mean
+from ..language.tree import INDEX, Expr, body_at, bound, fresh, gap, term
+from .evident import evident, summed
+from .facts import by_terms, linked
+from .gathering import instance
 from .scene import Scene
 from .terms import closed_nodes, deep_atoms, has_sum
+from .unfolding import range_terms, sum_of_powers
 
 Range = tuple[Expr, Expr]
 
@@ -43,7 +47,8 @@ def _shapes(value: Frac) -> set[tuple[str, ...]]:
     """The monomials that read a sequence, without their times, sums and expectations."""
 
     def shape(e: Expr) -> Iterator[str]:
-        yield from [e.label if e.op in ("at", "name", "num") else e.op] * (e.op not in ("E", "Sum", "mul", "trace"))
+        if e.op not in ("E", "Sum", "mul", "trace"):
+            yield e.label if e.op in ("at", "name", "num") else e.op
         for arg in e.args[: {"at": 0, "E": 1, "Sum": 1}.get(e.op)]:
             yield from shape(arg)
 
@@ -55,8 +60,7 @@ def _linked(scene: Scene, formulas: list[Expr]) -> list[Expr]:
     """Those that share a term with the goal or a known sum, or with another one that does."""
     shapes = {formula: _shapes(scene.context.normal(gap(formula.args[0]))) for formula in formulas}
     reached = _shapes(scene.target).union(*(_shapes(fact.value) for fact in scene.facts if sums_in(fact.value)))
-    while len(reached) < len(reached := reached.union(*(found for found in shapes.values() if found & reached))):
-        pass
+    reached = linked(reached, shapes.values())
     return [formula for formula in formulas if shapes[formula] & reached or not reached]
 
 
@@ -64,9 +68,9 @@ def _over(scene: Scene, formula: Expr, span: Range, own: bool) -> Iterator[Proof
     label = fresh("t", scene.context.indices | formula.free)
     for shift in (0,) if own else (0, -1, 1):
         lemma = Expr("ForAll", body_at(formula, bound(label) + shift if shift else bound(label)), *span, label=label)
-        inner = Scene(inductive(scene.context, lemma, label)[0], lemma.args[0], scene.workshop, start=False)
-        if instance := inner.instance(formula, bound(label) + shift if shift else bound(label)):
-            yield summed(lemma, Expr("induction", instance, label=label))
+        inner = Scene(inductive(scene.context, lemma, label)[0], lemma.args[0], scene.workshop)
+        if taken := instance(inner, formula, bound(label) + shift if shift else bound(label)):
+            yield summed(lemma, proofs.induction(label, taken))
             for e in closed_nodes([lemma.args[0]], frozenset([label])):
                 if e.op == "pow" and (sign := evident(Expr("Sum", e, *span, label=label), scene)):
                     yield sign
@@ -74,21 +78,23 @@ def _over(scene: Scene, formula: Expr, span: Range, own: bool) -> Iterator[Proof
 
 
 def _link(scene: Scene) -> None:
-    """Add each axiom about ranges that relates a sum in sight to others in sight."""
+    """Add each law about ranges that relates a sum in sight to others in sight."""
     normal = scene.context.normal
     for e in sums_in(*(fact.value for fact in scene.facts)):
-        scene.sum_of_powers(e)
+        sum_of_powers(scene, e)
     seen = sums_in(scene.target, *(fact.value for fact in scene.facts))
     offers = []
     for e in seen[:150]:
-        t = bound(e.label)
+        own = range_terms(e)
         options: list[tuple[str, tuple[Expr, ...]]] = [
-            ("telescoping", (Expr("Sum", body_at(e, t - 1), *e.args[1:], label=e.label),))
+            ("telescoping", (body_at(e, INDEX - 1), *e.args[1:])),
+            ("last term", own),
+            ("shifted sum", (*own, term(1))),
+            ("shifted sum", (*own, term(-1))),
         ]
-        options += [("last term", (e,)), ("shift", (e, term(1))), ("shift", (e, term(-1)))]
         for label, terms in options:
             scene.workshop.budget.spend(0.5)
-            equation = scene.context.read(statement_of(normal, label, terms)[1]).value
+            equation = scene.context.read(law_instance(normal, label, terms)[1]).value
             offers.append((label, terms, equation, [other for other in sums_in(equation) if other is not e]))
     met = Counter(other for *_, others in offers for other in others) + Counter(seen)
     for label, terms, equation, others in offers:

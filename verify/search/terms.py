@@ -4,12 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ..kernel.algebra import Frac
-from ..kernel.axioms import gt
-from ..kernel.normal import POINT, Normal
-from ..language.sorts import VECTOR
-from ..language.statement import Statement
+from ..kernel.normal import Normal
 from ..language.time import Time
-from ..language.tree import BINDERS, Expr
+from ..language.tree import BINDERS, Expr, gt
 
 ANALYTIC = ("root", "inv", "log", "exp", "pow", "max")
 _ARITHMETIC = ("num", "add", "sub", "mul", "div", "neg")
@@ -69,20 +66,7 @@ def index_of(time: Time) -> Expr:
 
 def is_moment(atom: Expr, normal: Normal) -> bool:
     """Moments are matched linearly. Every other atom is a parameter."""
-    return atom.op in ("trace", "call", "inf", "E", "Sum", "norm") or normal.varies(atom)
-
-
-def is_vector(atom: Expr, statement: Statement) -> bool:
-    if atom.op in ("name", "at"):
-        recursion = statement.recursions.get(atom.label)
-        return recursion.sort == VECTOR if recursion else statement.kind(atom) in ("vectors", "noise")
-    if atom.op in ("E", "Sum", "mul", "div"):
-        return sum(is_vector(arg, statement) for arg in atom.args[: 2 if atom.op == "mul" else 1]) == 1
-    return (
-        atom.op in ("grad", "unit")
-        or atom.label.startswith(POINT)
-        or (atom.op == "call" and statement.kind(atom.args[0]) == "maps")
-    )
+    return atom.op in ("trace", "call", "inf", "E", "Sum", "norm") or normal.statement.varies(atom)
 
 
 def closed_nodes(trees: Iterable[Expr], indices: frozenset[str]) -> Iterator[Expr]:

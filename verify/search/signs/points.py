@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.algebra import ATOMS, Frac, Polynomial
-from ..montecarlo.engine import Array
-from .facts import Known, coefficients
+from ...kernel.algebra import ATOMS, Frac, Polynomial
+from ...models.batched import Array
+from ..facts import Known, coefficients
 
 COUNT, TOLERANCE = 160, 1e-10
 

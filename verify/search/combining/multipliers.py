@@ -1,4 +1,4 @@
-"""Choose exact multipliers, as functions of the parameters, from a family that floating point says is feasible.
+"""Choose exact multipliers, as functions of the parameters, from those that floating point says is feasible.
 
 Unknowns are fixed one at a time, by equations that keep the problem feasible at every sample point.
 """
@@ -12,13 +12,13 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
-from ..kernel.algebra import ATOMS, Frac, factors, total, tree
-from ..language.tree import Expr, bound
-from ..montecarlo.engine import Array
+from ...kernel.algebra import ATOMS, Frac, factors, total, tree
+from ...language.tree import Expr, bound
+from ...models.batched import Array
+from ..facts import coefficients, size
+from ..signs.domain import Domain
+from ..signs.points import Points
 from .cones import FEASIBLE, Cones, triangle
-from .facts import coefficients, size
-from .points import Points
-from .signs import Domain
 
 Matrix = tuple[tuple[Frac, ...], ...]
 
@@ -56,7 +56,7 @@ def eliminated(matrix: Matrix, i: int, domain: Domain) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Family:
+class Weights:
     """Affine forms in the unknowns: some are free, some must be nonnegative, and the matrices semidefinite."""
 
     free: tuple[Frac, ...]
@@ -65,7 +65,7 @@ class Family:
     matrices: tuple[Matrix, ...]
     domain: Domain
 
-    def map(self, change: Callable[[Frac], Frac]) -> Family:
+    def map(self, change: Callable[[Frac], Frac]) -> Weights:
         matrices = tuple(tuple(tuple(map(change, row)) for row in matrix) for matrix in self.matrices)
         return replace(
             self,
@@ -87,7 +87,7 @@ class Family:
     def divisors(self) -> set[Frac]:
         return {part for form in (*self.free, *self.forms) for part, _ in factors(form.denominator)[1]}
 
-    def subject_to(self, equations: list[Frac]) -> Family | None:
+    def subject_to(self, equations: list[Frac]) -> Weights | None:
         """Solve each equation for its simplest unknown, and among those for the last."""
         solved: dict[Expr, Frac] = {}
 
@@ -123,78 +123,75 @@ class Chooser:
                 rows[:, i, column[m] if m else -1] = self.points.at(c)
         return rows
 
-    def problems(self, family: Family, equations: list[Frac]) -> list[Cones]:
-        unknowns = unknowns_of(*family.forms, *equations)
-        zero, rest = self._rows(equations, unknowns), self._rows(family.forms, unknowns)
+    def problems(self, weights: Weights, equations: list[Frac]) -> list[Cones]:
+        unknowns = unknowns_of(*weights.forms, *equations)
+        zero, rest = self._rows(equations, unknowns), self._rows(weights.forms, unknowns)
         rest /= np.clip(abs(rest[:, 1:, -1]).max(axis=1, initial=0), 1e-3, None)[:, None, None]
-        rest[:, 0, -1] = rest[:, 0, -1] - 20 * FEASIBLE if family.positive != Frac.of(1) else 1
-        return [Cones(z, r, tuple(map(len, family.matrices))) for z, r in zip(zero, rest, strict=True)]
+        rest[:, 0, -1] = rest[:, 0, -1] - 20 * FEASIBLE if weights.positive != Frac.of(1) else 1
+        return [Cones(z, r, tuple(map(len, weights.matrices))) for z, r in zip(zero, rest, strict=True)]
 
-    def feasible(self, family: Family, equations: list[Frac]) -> bool:
-        problems = self.problems(family, equations)
+    def feasible(self, weights: Weights, equations: list[Frac]) -> bool:
+        problems = self.problems(weights, equations)
         for i in list(self.order):
-            family.domain.budget.spend(0.5 + problems[i].rest.size / 300)
+            weights.domain.budget.spend(0.5 + problems[i].rest.size / 300)
             if problems[i].solve()[0] > FEASIBLE:
                 self.order.sort(key=lambda j: j != i)  # a point that failed once is tried first
                 return False
         return True
 
-    def choices(self, family: Family, tries: int = 3) -> Iterator[Family]:
+    def choices(self, weights: Weights, tries: int = 3) -> Iterator[Weights]:
         """Families without unknowns. Only the first few decisions are ever revisited."""
-        if not unknowns_of(*family.forms):
-            yield family.map(lambda form: form.split(_is_unknown).get((), Frac.of(0)))
+        if not unknowns_of(*weights.forms):
+            yield weights.map(lambda form: form.split(_is_unknown).get((), Frac.of(0)))
             return
-        for smaller in islice(self._narrowed(family), tries):
-            yield from self.choices(smaller, tries := max(1, tries - 1))
+        for smaller in islice(self._narrowed(weights), tries):
+            tries = max(1, tries - 1)
+            yield from self.choices(smaller, tries)
 
-    def _narrowed(self, family: Family) -> Iterator[Family]:
+    def _narrowed(self, weights: Weights) -> Iterator[Weights]:
         """Feasible families with fewer unknowns. A few that divide by something that may vanish are put off."""
         seen: set[object] = set()
-        risky: list[Family] = []
-        for equations in self._candidates(family):
+        risky: list[Weights] = []
+        for equations in self._candidates(weights):
             key = frozenset(part for e in equations for part, _ in factors(e)[1] if unknowns_of(part))
             if key and key not in seen:
                 seen.add(key)
-                if self.feasible(family, equations) and (smaller := family.subject_to(equations)):
-                    if all(
-                        map(
-                            family.domain.nonzero, sorted(smaller.divisors - family.divisors, key=lambda p: tree(p).key)
-                        )
-                    ):
+                if self.feasible(weights, equations) and (smaller := weights.subject_to(equations)):
+                    divisors = sorted(smaller.divisors - weights.divisors, key=lambda p: tree(p).key)
+                    if all(map(weights.domain.nonzero, divisors)) or len(risky) >= 4:
                         yield smaller
-                    elif len(risky := [*risky, smaller]) == 4:
-                        yield from risky
-                    elif len(risky) > 4:
-                        yield smaller
+                    else:
+                        risky.append(smaller)
+                        yield from risky if len(risky) == 4 else []
         yield from risky if len(risky) < 4 else []
 
-    def _candidates(self, family: Family) -> Iterator[list[Frac]]:
-        unknowns = unknowns_of(*family.forms)
-        rows = [(row[i], list(row)) for matrix in family.matrices for i, row in enumerate(matrix)]
+    def _candidates(self, weights: Weights) -> Iterator[list[Frac]]:
+        unknowns = unknowns_of(*weights.forms)
+        rows = [(row[i], list(row)) for matrix in weights.matrices for i, row in enumerate(matrix)]
         yield from ([entry for entry in row if entry] for pivot, row in rows if not pivot)
-        yield from ([form] for form in family.nonnegative)
+        yield from ([form] for form in weights.nonnegative)
         yield from (
             [entry for entry in row if entry]
-            for matrix in family.matrices
+            for matrix in weights.matrices
             for pivot, row in reversed([(row[i], row) for i, row in enumerate(matrix)])
             if unknowns_of(pivot)
         )
         if len(unknowns) <= 4:
-            yield from ([equation] for equation in self._from_minors(family))
+            yield from ([equation] for equation in self._from_minors(weights))
         yield from ([entry] for _, row in rows for entry in row)
         for z in unknowns[:6]:
-            yield from ([Frac.atom(z) - value] for value in self._fitted(family, z))
+            yield from ([Frac.atom(z) - value] for value in self._fitted(weights, z))
 
-    def _from_minors(self, family: Family) -> Iterator[Frac]:
+    def _from_minors(self, weights: Weights) -> Iterator[Frac]:
         """Make a pivot vanish where it is linear in the unknowns, or make it greatest."""
         later = []
-        for matrix in family.matrices:
+        for matrix in weights.matrices:
             while live := [i for i, row in enumerate(matrix) if row[i]]:
                 i = min(live, key=lambda i: (len(unknowns_of(matrix[i][i])), size(matrix[i][i])))
-                family.domain.budget.spend(len(live) ** 2 * size(matrix[i][i]) / 20)
+                weights.domain.budget.spend(len(live) ** 2 * size(matrix[i][i]) / 20)
                 if size(matrix[i][i]) > 400:
                     break
-                matrix = eliminated(matrix, i, family.domain)
+                matrix = eliminated(matrix, i, weights.domain)
                 for entry in (matrix[j][k] for j in live for k in live if j <= k and unknowns_of(matrix[j][k])):
                     for part, n in factors(entry)[1]:
                         degree = max(sum(power for _, power in m) for m in part.split(_is_unknown))
@@ -207,14 +204,14 @@ class Chooser:
                             ]
         yield from later
 
-    def _fitted(self, family: Family, z: Expr) -> Iterator[Frac]:
+    def _fitted(self, weights: Weights, z: Expr) -> Iterator[Frac]:
         """Products of a few familiar factors that stay within the feasible interval at every point."""
-        unknowns = unknowns_of(*family.forms)
+        unknowns = unknowns_of(*weights.forms)
         cost = np.array([float(other is z) for other in unknowns])
-        problems = self.problems(family, [])
-        family.domain.budget.spend(len(problems) * (2 + problems[0].rest.size / 150))
+        problems = self.problems(weights, [])
+        weights.domain.budget.spend(len(problems) * (2 + problems[0].rest.size / 150))
         ends = np.array([[p.solve(cost * side, 0.0, FEASIBLE / 10)[1] @ cost for side in (1, -1)] for p in problems])
-        parts = [part for form in family.forms for c in form.split(_is_unknown).values() for part, _ in factors(c)[1]]
+        parts = [part for form in weights.forms for c in form.split(_is_unknown).values() for part, _ in factors(c)[1]]
         words = sorted(dict.fromkeys([*self.vocabulary, *parts]), key=lambda p: (size(p), tree(p).key))
         words = [word for word in words if (abs(self.points.at(word)) > 1e-9).all()][:14]
         values = np.array([self.points.at(word) for word in words]).reshape(len(words), self.points.count)

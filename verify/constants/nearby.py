@@ -8,8 +8,9 @@ import sympy
 
 from ..kernel.sharpness import is_one_step
 from ..language.errors import InputError, Rejected
+from ..language.names import Declared
 from ..language.printing import text
-from ..language.statement import Declared, Statement
+from ..language.statement import Statement
 from ..language.symbolic import tidy, to_sympy
 from ..language.tree import ONE, ZERO, Expr, clauses, fresh, name, substitute, term
 from ..language.units import terms_of

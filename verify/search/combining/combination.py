@@ -9,14 +9,15 @@ from itertools import islice
 
 import numpy as np
 
-from ..kernel.algebra import Frac, Monomial, factors, total
-from ..language.tree import Expr
-from ..montecarlo.engine import Array
+from ...kernel.algebra import Frac, Monomial, factors, total
+from ...kernel.proofs import Proof, plus, times
+from ...language.tree import Expr
+from ...models.batched import Array
+from ..facts import UNITY, Known, linked, size, square_of
+from ..signs.domain import Domain
+from ..signs.points import Points
 from .cones import FEASIBLE, Cones, triangle
-from .facts import Known, Proof, plus, size, square, times
-from .multipliers import Chooser, Family, Matrix, eliminated, simplified, unknown
-from .points import Points
-from .signs import Domain
+from .multipliers import Chooser, Matrix, Weights, eliminated, simplified, unknown
 
 POINTS = 7
 _MARGIN = 1e-3  # how much of the strict facts a strict goal must use
@@ -81,10 +82,10 @@ class Combination:
             points = pool.rows(np.array(chosen))
             if (needed := self._prune(facts, points)) is None:
                 return None
-            family, blocks = self._family(needed)
+            solutions, blocks = self._solutions(needed)
             vocabulary = [fact.value for fact in self.core.facts if fact.sign != "=="]
             missed = None
-            for choice in islice(Chooser(points, vocabulary).choices(family), 4) if family else []:
+            for choice in islice(Chooser(points, vocabulary).choices(solutions), 4) if solutions else []:
                 if (missed := _failing_point(choice, pool, chosen)) is not None:
                     break
                 if proof := self._assemble(needed, blocks, choice):
@@ -168,7 +169,7 @@ class Combination:
 
     # Exactly
 
-    def _family(self, facts: list[Known]) -> tuple[Family | None, list[Squares]]:
+    def _solutions(self, facts: list[Known]) -> tuple[Weights | None, list[Squares]]:
         columns, blocks = self.columns(facts)
         unknowns = [unknown(i) for i in range(len(columns))]
         equations = {m: -c for m, c in self.column(self.goal).items()}
@@ -182,30 +183,29 @@ class Combination:
         weights = list(zip(unknowns, [*(fact.sign for fact in facts), ">"], strict=False))
         signed = [z for z, sign in weights if sign != "=="]
         positive = total(z for z, sign in weights if sign == ">") if self.strict else Frac.of(1)
-        family = Family(
+        solutions = Weights(
             tuple(z for z, sign in weights if sign == "=="), tuple(signed), positive, tuple(matrices), self.core
         )
         scale = [] if self.goal else [signed[0] - 1]  # any positive multiple of a contradiction is one
-        return family.subject_to([*equations.values(), *scale]), blocks
+        return solutions.subject_to([*equations.values(), *scale]), blocks
 
-    def _assemble(self, facts: list[Known], blocks: list[Squares], choice: Family) -> Proof | None:
+    def _assemble(self, facts: list[Known], blocks: list[Squares], choice: Weights) -> Proof | None:
         free, signed = iter(choice.free), iter(choice.nonnegative)
-        one = Known(Frac.of(1), ">", times())
-        terms = [(next(free if fact.sign == "==" else signed), fact) for fact in (*facts, one)]
+        terms = [(next(free if fact.sign == "==" else signed), fact) for fact in (*facts, UNITY)]
         for block, matrix in zip(blocks, choice.matrices, strict=True):
             if (parts := self._squares_of(matrix, block)) is None:
                 return None
             terms += parts
         terms = [(c, fact) for c, fact in terms if c]
-        proofs = [self._weighted(c, fact, False) for c, fact in terms]
+        weighted = [self._weighted(c, fact, False) for c, fact in terms]
         if self.strict:
             firm = ((i, self._weighted(c, fact, True)) for i, (c, fact) in enumerate(terms) if fact.sign == ">")
             if not (found := next(((i, proof) for i, proof in firm if proof), None)):
                 return None
-            proofs[found[0]] = found[1]
+            weighted[found[0]] = found[1]
         if self.core.powers:
-            proofs.append(self.core.zero(self.domain.reduced(self.goal - total(c * fact.value for c, fact in terms))))
-        return None if None in proofs else plus(*filter(None, proofs))
+            weighted.append(self.core.zero(self.domain.reduced(self.goal - total(c * fact.value for c, fact in terms))))
+        return None if None in weighted else plus(*filter(None, weighted))
 
     def _weighted(self, c: Frac, fact: Known, strict: bool) -> Proof | None:
         if vanishing := [part for part, n in factors(c)[1] if n < 0 and not self.core.nonzero(part)]:
@@ -232,7 +232,7 @@ class Combination:
             found.append(
                 (
                     matrix[i][i] / v.denominator**2,
-                    Known(value, ">=", block.lift_proof(times(block.weight.proof, square(root)))),
+                    Known(value, ">=", block.lift_proof(times(block.weight.proof, square_of(root)))),
                 )
             )
             matrix = eliminated(matrix, i, self.core)
@@ -244,13 +244,11 @@ def cancelling(goal: Frac, facts: list[Known], linear: Callable[[Expr], bool]) -
     wanted, terms = set(goal.split(linear)) - {()}, {fact: set(fact.value.split(linear)) - {()} for fact in facts}
     while True:
         uses = Counter(m for found in (wanted, *terms.values()) for m in found)
-        if len(terms) == len(
-            terms := {fact: found for fact, found in terms.items() if all(uses[m] > 1 for m in found)}
-        ):
+        kept = {fact: found for fact, found in terms.items() if all(uses[m] > 1 for m in found)}
+        if len(kept) == len(terms):
             break
-    reached = set(wanted)
-    while len(reached) < len(reached := reached.union(*(found for found in terms.values() if found & reached))):
-        pass
+        terms = kept
+    reached = linked(wanted, terms.values())
     return [fact for fact, found in terms.items() if found & reached] if all(uses[m] > 1 for m in wanted) else None
 
 
@@ -277,7 +275,7 @@ def _telling(pool: Points, core: Domain) -> list[int]:
     return list(dict.fromkeys(int(good[k]) for k in chosen))
 
 
-def _failing_point(choice: Family, pool: Points, chosen: list[int]) -> int | None:
+def _failing_point(choice: Weights, pool: Points, chosen: list[int]) -> int | None:
     """Another point at which the multipliers are clearly not what they must be."""
     worst = [pool.relative(form) for form in choice.nonnegative]
     for matrix in choice.matrices:

@@ -7,7 +7,7 @@ import clarabel
 import numpy as np
 from scipy.sparse import csc_matrix
 
-from ..montecarlo.engine import Array
+from ...models.batched import Array
 
 FEASIBLE = 2e-7
 _LIMIT = 1e4

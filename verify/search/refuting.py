@@ -1,0 +1,67 @@
+"""Look for an example of a claim's hypotheses, and for counterexamples to its steps and its conclusion."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from ..kernel.verdicts import failure
+from ..language.errors import Rejected
+from ..language.statement import Statement
+from ..language.tree import Expr
+from ..montecarlo.population import Population
+from ..montecarlo.survey import Survey
+from .budget import Budget
+from .counterexamples import counterexamples, example
+
+
+class Refuter:
+    """`formulas` has the steps under "1", "2", ... and then "show". `witnesses` has those keys too, and "example".
+
+    A witness may only leave its formula undefined; `false` has the keys of those that make it false.
+    """
+
+    def __init__(self, statement: Statement, formulas: Mapping[str, Expr], budget: Budget, seed: int) -> None:
+        self.statement, self.formulas, self.budget = statement, formulas, budget
+        self.survey = Survey(statement, seed)
+        self.witnesses: dict[str, Any] = {}
+        self.false: set[str] = set()
+        self._pushed: set[str] = set()
+
+    def accept(self, key: str, witness: Any) -> None:
+        self.witnesses[key] = witness
+        self.false.add(key)
+
+    def among(self, batches: Iterable[Population], keys: Collection[str]) -> None:
+        """Look through batches of instances, until each of these formulas is false."""
+        if self.false.issuperset(keys):
+            return
+        for batch in batches:
+            self.budget.spend(0)
+            if "example" not in self.witnesses and (found := example(batch)):
+                self.witnesses["example"] = found
+            for key in (key for key in keys if key not in self.false):
+                for witness, place in islice(counterexamples(batch, self.formulas[key], key in self.witnesses), 1):
+                    self.witnesses[key] = witness
+                    if place.sides:
+                        self.false.add(key)
+            if self.false.issuperset(keys):
+                return
+
+    def closer(self, key: str) -> Iterator[Population]:
+        """Instances that have been pushed towards breaking a formula. This is done once for each."""
+        if key not in self.witnesses and key not in self._pushed:
+            self._pushed.add(key)
+            yield from self.survey.closest(self.formulas[key], 30, tick=self.budget.spend)
+
+    def prolong(self) -> None:
+        """An instance that breaks a step often breaks the conclusion once it has run for longer."""
+        found = [witness for key, witness in self.witnesses.items() if key not in ("example", "show")]
+        for witness, horizon, label in product(found, (3, 5, 8, 12, 20, 50, 200), self.statement.names("integers")):
+            if "show" not in self.false and len(witness.get("probabilities", [1])) ** horizon < 500:
+                longer = {**witness, "values": witness["values"] | {label: horizon}}
+                self.budget.spend(horizon)
+                with suppress(Rejected):
+                    broken = failure(self.statement, longer, self.statement.show)
+                    if broken and broken.sides:
+                        self.accept("show", longer)

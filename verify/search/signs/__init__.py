@@ -1,0 +1,1 @@
+"""Prove the sign of a rational function of scalars, from polynomial facts."""
