@@ -17,6 +17,7 @@ RANDOM = ("noise", "samples", "scalings")
 KINDS = ("scalars", "integers", "vectors", "functions", "maps", *RANDOM)
 SIGNS = {ast.Lt: {-1}, ast.LtE: {-1, 0}, ast.Eq: {0}, ast.GtE: {0, 1}, ast.Gt: {1}}
 MAX_STEPS = 200_000
+FAR_INDEX = 1000  # stands for both ends of the integers
 PRECISE = mpmath.mp.clone()
 PRECISE.dps = 150
 
@@ -92,6 +93,22 @@ def declarations(claim):
     }
 
 
+def index_letters(claim):
+    """For each declared sequence, the letter that stands for its index in its properties."""
+    keys = (key.rstrip("]").partition("[") for kind in KINDS for key in claim.get(kind, []))
+    return {name: letter for name, _, letter in keys if letter}
+
+
+def arguments(text):
+    """The trees of the arguments of a property."""
+    return getattr(parse(text), "args", [])
+
+
+def uses(text, name):
+    """Whether a formula has this name in it."""
+    return name in re.findall(r"\w+", text)
+
+
 class Instance:
     """A claim at a witness.
 
@@ -99,8 +116,9 @@ class Instance:
     a noise is zero, a sample that is not `iid` is its mean, and a scaling takes its values in reverse.
     """
 
-    def __init__(self, claim, witness):
+    def __init__(self, claim, witness, max_steps=MAX_STEPS):
         self.claim, self.declared, self.dependent = claim, declarations(claim), witness.get("dependent")
+        self.letters, self.max_steps = index_letters(claim), max_steps
         self.dimension = witness.get("dimension", 1)
         self.law = [Fraction(p) for p in witness.get("probabilities", [1])]
         self.values = {name: {None: self.read(name, None)} for name in self.declared}
@@ -124,13 +142,21 @@ class Instance:
 
         return [one(item) for item in data or [None] * len(self.law)] if kind in RANDOM else [one(data)]
 
+    def outcomes(self, name, index):
+        """The value of a declared name at each outcome, or its only value if it is not random."""
+        return self.values[name].get(index, self.values[name][None])
+
+    def scope(self, name, index):
+        """The indices that are bound in the properties of one member of a sequence."""
+        return {self.letters[name]: index} if name in self.letters else {}
+
     def named(self, name, index, drawn):
         if name in self.lets:
             key = name, index, frozenset(drawn.items())
             if key not in self.memory:
                 self.memory[key] = self.defined(self.lets[name], index, drawn)
             return self.memory[key]
-        outcomes = self.values[name].get(index, self.values[name][None])
+        outcomes = self.outcomes(name, index)
         if all(outcome == outcomes[0] for outcome in outcomes):
             return outcomes[0]
         kind, properties = self.declared[name]
@@ -143,7 +169,7 @@ class Instance:
         if kind == "noise":
             return vector(0, self.dimension)
         means = [parse(text).args[0] for text in properties if text.startswith("mean")]
-        return self.value(means[0], {}, drawn) if means else outcomes[-1 - drawn[index]]
+        return self.value(means[0], self.scope(name, index), drawn) if means else outcomes[-1 - drawn[index]]
 
     def defined(self, lines, index, drawn):
         if index in lines:
@@ -175,7 +201,7 @@ class Instance:
 
     def value(self, node, at, drawn):
         self.steps += 1
-        if self.steps > MAX_STEPS:
+        if self.steps > self.max_steps:
             raise Unclear
         match node:
             case ast.Constant(number):
@@ -238,23 +264,47 @@ class Instance:
             return {"unclear"}
 
     def truth(self, *texts):
-        found = set().union(*(self.findings(parse(text), {}) for text in texts))
+        try:
+            found = set().union(*(self.findings(parse(text), {}) for text in texts))
+        except Unclear:
+            return "unclear"
         return next((word for word in ("false", "undefined", "unclear") if word in found), "true")
 
+    def telling_indices(self):
+        """Indices that stand for all: those around the members that the witness lists, and both ends.
+
+        That is enough for the arguments that the generator writes, such as `u[t+1]`, `u[t-T]`, `u[2*t]` and `t^2`.
+        """
+        listed = [abs(index) for members in self.values.values() for index in members if index is not None]
+        integers = [name for name, (kind, _) in self.declared.items() if kind == "integers"]
+        shift = sum(abs(int(self.outcomes(name, None)[0])) for name in integers)
+        reach = max(listed, default=0) + shift + 2
+        return [*range(-reach, reach + 1), -FAR_INDEX, FAR_INDEX]
+
     def has(self, name, text):
-        node, kind = parse(text), self.declared[name][0]
-        what, args = text.partition("(")[0], [self.value(arg, {}, {}) for arg in getattr(node, "args", [])]
+        """Whether a name has a property. Each member of a sequence has it with its own index in the arguments."""
+        kind, properties = self.declared[name]
+        what = text.partition("(")[0]
         if what == "iid":
             return all(outcomes == self.values[name][None] for outcomes in self.values[name].values())
+        texts = [text]
         if what == "variance":
-            args += [self.value(parse(t).args[0], {}, {}) for t in self.declared[name][1] if t.startswith("mean")]
-        return all(has_property(kind, what, args, outcomes, self.law) for outcomes in self.values[name].values())
+            texts += [other for other in properties if other.startswith("mean")]
+        has_own_index = name in self.letters and uses(" ".join(texts), self.letters[name])
+        cases = []
+        for index in self.telling_indices() if has_own_index else self.values[name]:
+            scope = self.scope(name, index) if has_own_index else {}
+            values = [self.value(node, scope, {}) for written in texts for node in arguments(written)]
+            case = values, self.outcomes(name, index)
+            if case not in cases:
+                cases.append(case)
+        return all(has_property(kind, what, values, outcomes, self.law) for values, outcomes in cases)
 
     def unmet(self):
         """The first property or hypothesis that fails, as text with its names. May raise `Unclear`."""
         written = " ".join([*self.claim.get("assume", []), *self.claim["show"]])
         for name, (kind, properties) in self.declared.items():
-            implied = ["centred"] * (kind == "noise") + ["bounded"] * bool(re.search(rf"inf\({name}\)", written))
+            implied = ["centred"] * (kind == "noise") + ["bounded"] * bool(re.search(rf"inf\({name}\b", written))
             for text in (*implied, *properties):
                 try:
                     if not self.has(name, text):
