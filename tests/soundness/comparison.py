@@ -3,92 +3,147 @@
 import random
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from citations import Case, draft_citation
 from curves import Unclear
 from evaluator import Instance
-from generator import draft, fields, near_miss
+from generator import draft, near_miss
 from instances import admissible
 
-from verify import Claim
-from verify.kernel.verdicts import judge
-from verify.language.errors import InputError
-from verify.search.budget import Budget
-from verify.search.certify import Search
-from verify.search.scene import Workshop
-from verify.search.tactics import Prover
+from verify import Claim, InputError
 
-BLIND_SHARE = 0.5
-
-
-class Blind(Search):
-    """Never looks at instances, so that a false claim reaches the prover and the kernel's rules."""
-
-    def __init__(self, statement, budget, lemmas):
-        super().__init__(statement, budget, lemmas)
-        self.prover = Prover(Workshop(budget), lambda *_: False)
-
-    def _refute(self, batches, keys):
-        pass
+CITATION_SHARE = 0.25
+NEAR_MISS_SHARE = 0.7
+BROKEN = ("refuted", "undefined")
+TRUTHS = {"refuted": "false", "undefined": "undefined", "proved": "true"}
 
 
 @dataclass
 class Trial:
-    line: str
+    """What came of one claim. `verdict` is that of `show`, and `evidence` says whether an instance confirms it."""
+
+    case: Case
     verdict: str = "error"
-    evidence: str = ""  # "confirmed" by an admissible instance, or not
+    evidence: str = ""
     fault: str = ""
+    steps: list = field(default_factory=list)
+    blind_verdict: str = ""
 
 
-def decide(claim, work, kind=Search):
-    """The kernel's verdict, and the witnesses that it accepted."""
-    statement, budget = Claim(**claim).statement, Budget(seconds=work / 300)
-    with np.errstate(all="ignore"):
-        search = kind(statement, budget, {})
-        with budget.at_most(work):
+def decide(claim, work, blind):
+    """The kernel's verdicts on "show" and on the steps "1", "2", ..., and the witnesses that it accepted.
+
+    A `blind` search never looks at instances, so that a false claim reaches the prover and the kernel's rules.
+    Work limits it, so it is the same on every machine. Instances cost little work, so the clock limits the other.
+    Nothing else in the trial uses the internals of `verify`.
+    """
+    from verify.kernel.verdicts import judge
+    from verify.search.budget import Budget
+    from verify.search.certify import Search
+    from verify.search.scene import Workshop
+    from verify.search.tactics import Prover
+
+    def searched(statement):
+        lemmas = {}
+        for title, lemma in statement.cited.items():
+            certificate = searched(lemma)
+            if judge(lemma, certificate).verdict in ("proved", "vacuous"):
+                lemmas[title] = certificate
+        budget = Budget(seconds=work / (30 if blind else 1000))
+        search = Search(statement, budget, lemmas)
+        if blind:
+            search.prover = Prover(Workshop(budget), lambda *_: False)
+            search._refute = lambda *_: None
+        with np.errstate(all="ignore"), budget.at_most(work):
             search.run()
-    return judge(statement, search.certificate).verdict, search.witnesses
+        return search.certificate
+
+    certificate = searched(claim.statement)
+    judgement = judge(claim.statement, certificate)
+    steps = {str(number): verdict for number, verdict in enumerate(judgement.steps, 1)}
+    return {"show": judgement.verdict, **steps}, certificate.witnesses
 
 
-def against_instances(claim, verdict, rng, wanted=20):
-    """The evidence for `proved` or `vacuous`, and the fault if there is one."""
+def as_claim(keys):
+    """A `Claim`, with one for the lemma that its steps cite."""
+    steps = keys.get("steps", [])
+    if steps and isinstance(steps[0], dict):
+        lemma = Claim("lemma", **steps[0]["cite"]["claim"])
+        steps = [step | {"cite": step["cite"] | {"claim": lemma}} for step in steps]
+    return Claim(**keys | {"steps": steps})
+
+
+def relations(claim, key):
+    """The texts of "show", or of the step with this number."""
+    if key == "show":
+        return claim["show"]
+    step = claim["steps"][int(key) - 1]
+    return [step["show"] if isinstance(step, dict) else step]
+
+
+def against_instances(claim, verdict, rng, wanted=20, keys=("show",)):
+    """The evidence that the formulas with these keys are `proved` or `vacuous`, and the fault if there is one."""
     evidence = "unconfirmed"
+    texts = list(dict.fromkeys(text for key in keys for text in relations(claim, key)))
     for witness, instance in admissible(claim, rng, wanted, tries=5 * wanted):
-        truth = instance.truth(*claim["show"])
-        if verdict == "vacuous" or truth in ("false", "undefined"):
-            return "contradicted", f"{verdict}, but the hypotheses hold and show is {truth} at {witness}"
-        evidence = "confirmed" if truth == "true" else evidence
+        for text in texts:
+            truth = instance.truth(text)
+            if verdict == "vacuous" or truth in ("false", "undefined"):
+                return "contradicted", f"{verdict}, but the hypotheses hold and {text} is {truth} at {witness}"
+            if truth == "true":
+                evidence = "confirmed"
     return evidence, ""
 
 
-def against_witness(claim, verdict, witness):
-    """The same for a counterexample, or for the example of a proved claim."""
+def against_witness(claim, verdict, witness, key="show"):
+    """The same for a counterexample, or for any instance at which a formula is said to be proved."""
     instance = Instance(claim, witness)
     with suppress(Unclear):
         if unmet := instance.unmet():
             return "contradicted", f"{verdict}, but {unmet} is not met at {witness}"
-        truth = instance.truth(*claim["show"])
-        if truth == {"refuted": "false", "undefined": "undefined", "proved": "true"}[verdict]:
+        truth = instance.truth(*relations(claim, key))
+        if truth == TRUTHS.get(verdict):
             return "confirmed", ""
         if truth != "unclear":
-            return "contradicted", f"{verdict}, but show is {truth} at {witness}"
+            return "contradicted", f"{verdict}, but {relations(claim, key)} is {truth} at {witness}"
     return "unconfirmed", ""
 
 
-def examine(line, rng, work):
-    claim, trial = fields(line), Trial(line)
+def findings(claim, verdicts, blind_verdicts, witnesses, rng):
+    """Each test of a verdict of either search: the keys that it is about, the evidence, and the fault if any."""
+    for key, verdict in verdicts.items():
+        if verdict in BROKEN:
+            yield [key], *against_witness(claim, verdict, witnesses[key], key)
+    for verdict in ("proved", "vacuous"):
+        keys = [key for key in verdicts if verdict in (verdicts[key], blind_verdicts[key])]
+        for key in keys:
+            for witness in witnesses.values():
+                yield [key], *against_witness(claim, verdict, witness, key)
+            if verdicts[key] in BROKEN:
+                yield [key], "contradicted", f"{relations(claim, key)} is {verdicts[key]}, but {verdict} when blind"
+        if keys:
+            yield keys, *against_instances(claim, verdict, rng, wanted=12, keys=keys)
+
+
+def examine(case, rng, work):
+    """Search with and without counterexamples, and test every verdict."""
+    claim, trial = case.fields(), Trial(case)
     try:
-        trial.verdict, witnesses = decide(claim, work)
-        if trial.verdict in ("refuted", "undefined"):
-            trial.evidence, trial.fault = against_witness(claim, trial.verdict, witnesses["show"])
-            if rng.random() < BLIND_SHARE and (blind := decide(claim, work, Blind)[0]) != "unknown":
-                trial.fault = f"{trial.verdict}, but also {blind} by a blind search"
-        elif trial.verdict != "unknown":
-            trial.evidence, trial.fault = against_instances(claim, trial.verdict, rng)
-            if "example" in witnesses and not trial.fault:
-                evidence, trial.fault = against_witness(claim, trial.verdict, witnesses["example"])
-                trial.evidence = trial.evidence if evidence == "unconfirmed" else evidence
+        read = as_claim(claim)
+        verdicts, witnesses = decide(read, work, blind=False)
+        blind_verdicts, _ = decide(read, work, blind=True)
+        trial.blind_verdict = blind_verdicts["show"]
+        trial.verdict, *trial.steps = (
+            blind_verdicts[key] if verdict == "unknown" else verdict for key, verdict in verdicts.items()
+        )
+        for keys, evidence, fault in findings(claim, verdicts, blind_verdicts, witnesses, rng):
+            if fault:
+                trial.evidence, trial.fault = evidence, fault
+                break
+            if "show" in keys and trial.evidence != "confirmed":
+                trial.evidence = evidence
     except InputError:
         trial.verdict = "refused"
     except Exception:
@@ -96,10 +151,16 @@ def examine(line, rng, work):
     return trial
 
 
-def trials(count, seed, work):
-    """Each proved claim is followed by a near miss of it."""
-    trial = Trial("")
+def trials(count, seed, work, citation_share=CITATION_SHARE):
+    """Most proved claims are followed by a near miss. The claims depend on the seed, and not on the clock."""
+    trial = None
     for number in range(count):
         rng = random.Random(f"{seed} {number}")
-        trial = examine(near_miss(rng, trial.line) if trial.verdict == "proved" else draft(rng), rng, work)
+        if trial and trial.blind_verdict == "proved" and rng.random() < NEAR_MISS_SHARE:
+            case = replace(trial.case, line=near_miss(rng, trial.case.line))
+        elif rng.random() < citation_share:
+            case = draft_citation(rng)
+        else:
+            case = Case(draft(rng))
+        trial = examine(case, rng, work)
         yield trial

@@ -1,13 +1,18 @@
 """A seeded share of run.py, and proof that its evaluator and its comparison can fail. Model-labelled."""
 
 import random
+import re
 from collections import Counter
 
 import comparison
 import pytest
+from citations import Case, draft_citation
 from comparison import against_instances, against_witness, examine, trials
 from evaluator import Instance
-from generator import fields
+from lines import fields
+
+from verify.kernel import citation
+from verify.language import reading
 
 HUBER = {"knots": [-1, 1], "curvatures": [0, 1, 0]}
 TURN = {"matrix": [[0, -1], [1, 0]]}
@@ -18,10 +23,23 @@ def at(line, dimension=1, **values):
 
 
 def test_verdicts_on_generated_claims_agree_with_the_evaluator():
-    done = list(trials(120, seed=0, work=150))
-    assert [(trial.line, trial.fault) for trial in done if trial.fault] == []
+    done = list(trials(120, seed=0, work=100))
+    assert [(str(trial.case), trial.fault) for trial in done if trial.fault] == []
     confirmed = Counter(trial.verdict for trial in done if trial.evidence == "confirmed")
     assert confirmed["proved"] >= 30 and confirmed["refuted"] >= 15
+    steps = Counter((bool(trial.case.lemma), verdict) for trial in done for verdict in trial.steps)
+    assert all(steps[cites, verdict] >= 2 for cites in (False, True) for verdict in ("proved", "refuted"))
+
+
+def test_the_trial_finds_a_citation_that_drops_a_time(monkeypatch):
+    """To be quick, it examines only those generated citations whose lemma has an `E(a, t)`."""
+    monkeypatch.setattr(citation, "require_untimed", lambda lemma: None, raising=False)
+    monkeypatch.setattr(reading, "require_timed_conditioning", lambda statement: None, raising=False)
+    rng = random.Random(0)
+    cases = [draft_citation(rng) for _ in range(3000)]
+    conditioned = [case for case in cases if re.search(r"E\((xi|zeta|s), ", case.lemma)]
+    done = (examine(case, random.Random(0), work=100) for case in conditioned)
+    assert any(trial.blind_verdict == "proved" and trial.evidence == "contradicted" for trial in done)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +84,22 @@ def test_the_evaluator_tells_a_property_from_a_near_miss(met, missed, values):
 
 
 @pytest.mark.parametrize(
+    ("met", "missed", "values"),
+    [
+        ("H: smooth(u[t])", "H: smooth(u[t+1])", {"H[2]": HUBER, "u[2]": 1}),
+        ("t: integer; H: smooth(u[t])", "t: integer; H: smooth(u[-t])", {"t": -2, "H[2]": HUBER, "u[2]": 1}),
+        ("H: smooth(t^2)", "H: smooth(t)", {"H[2]": HUBER}),
+        ("s: between(0, u[t]); s[0] >= 0", "s: between(u[t], 1); s[0] >= 0", {"s[1]": [0, 1], "u[1]": 1}),
+        ("f: mean(H[t]); f[0](x) == 0", "f: mean(H[2*t]); f[0](x) == 0", {"H[2]": HUBER, "f[2]": [HUBER, HUBER]}),
+        ("F: smooth(E(norm(xi[0])^2))", "F: smooth(E(norm(E(xi[0], 0))^2))", {"F": HUBER, "xi[t]": [1, -1]}),
+    ],
+)
+def test_the_evaluator_reads_formulas_and_the_own_index_in_a_property(met, missed, values):
+    assert at(f"{met} |- 0 <= 1", **values).unmet() is None
+    assert at(f"{missed} |- 0 <= 1", **values).unmet()
+
+
+@pytest.mark.parametrize(
     ("verdict", "line"),
     [
         ("proved", "|- a^2 > 0"),
@@ -75,6 +109,8 @@ def test_the_evaluator_tells_a_property_from_a_near_miss(met, missed, values):
         ("proved", "|- E(s*xi) == 0"),
         ("proved", "|- E(norm(xi[1])^2, 1) == E(norm(xi[1])^2)"),
         ("proved", "|- Sum(1, (t, 1, T)) == T"),
+        ("proved", "H: smooth(u[t]) |- norm(grad(H[n+1], x) - grad(H[n+1], y)) <= u[n]*norm(x - y)"),
+        ("proved", "f: mean(H[t]) |- E(f[n](x)) == H[n+1](x)"),
         ("vacuous", "a <= b; b <= a |- a == b"),
     ],
 )
@@ -98,7 +134,28 @@ def test_a_bad_witness_is_contradicted(changes, evidence):
     assert against_witness(claim, "refuted", witness)[0] == evidence
 
 
-@pytest.mark.parametrize("decide", [lambda *_: ("proved", {}), lambda *_: ("refuted", {"show": {}}), lambda *_: 1 / 0])
-def test_a_lying_or_crashing_checker_is_a_fault(monkeypatch, decide):
+@pytest.mark.parametrize("when_blind", [False, True])
+@pytest.mark.parametrize("key", ["show", "1"])
+@pytest.mark.parametrize("verdict", ["proved", "vacuous"])
+def test_a_false_proof_of_any_formula_by_either_search_is_a_fault(monkeypatch, verdict, key, when_blind):
+    def decide(claim, work, blind):
+        return {"show": "unknown", "1": "unknown"} | ({key: verdict} if blind == when_blind else {}), {}
+
     monkeypatch.setattr(comparison, "decide", decide)
-    assert examine("|- a >= 0", random.Random(0), work=150).fault
+    line = "|- a^2 >= 0 |- a > 0" if key == "show" else "|- a > 0 |- a^2 >= 0"
+    assert examine(Case(line), random.Random(0), work=100).evidence == "contradicted"
+
+
+@pytest.mark.parametrize("key", ["show", "1"])
+def test_a_false_refutation_of_any_formula_is_a_fault(monkeypatch, key):
+    def decide(claim, work, blind):
+        return {"show": "unknown", "1": "unknown"} | ({} if blind else {key: "refuted"}), {key: {}}
+
+    monkeypatch.setattr(comparison, "decide", decide)
+    line = "|- a > 0 |- a >= 0" if key == "show" else "|- a >= 0 |- a > 0"
+    assert examine(Case(line), random.Random(0), work=100).evidence == "contradicted"
+
+
+def test_a_crash_is_a_fault(monkeypatch):
+    monkeypatch.setattr(comparison, "decide", lambda claim, work, blind: 1 / 0)
+    assert "ZeroDivisionError" in examine(Case("|- a >= 0"), random.Random(0), work=100).fault
