@@ -60,7 +60,20 @@ def test_a_formula_from_a_bracket_is_not_called_sharp():
 def test_a_bound_that_the_hypotheses_set_is_kept():
     claim = Claim(**smooth("F(x - K*g) <= F(x)", "", ["0 < K <= 1"]))
     found = best(claim, maximize="K")
-    assert found.sharp and same(claim, found.best, "min(2/L, 1)")
+    assert same(claim, found.best, "min(2/L, 1)") and not found.sharp
+    assert (found.limited_by, found.reach.best, found.reach.sharp) == (("K <= 1",), "2/L", True)
+
+
+@pytest.mark.parametrize(("limit", "sharp"), [("K <= 1/L", False), ("2*L*K <= 1", False), ("K <= 2/L", True)])
+def test_a_value_is_sharp_only_if_show_fails_beyond_it(limit, sharp):
+    found = best(Claim(**smooth("F(x - K*g) <= F(x)", "", ["K > 0", limit])), maximize="K")
+    assert (found.sharp, (found.reach or found).best) == (sharp, "2/L")
+    assert (f"limited by the hypothesis {limit}" in str(found)) != sharp
+
+
+def test_a_limit_that_show_does_not_need_is_named():
+    found = best(Claim(scalars=["K", "a"], assume="K <= 3", show="K^2*a^2 >= 0"), maximize="K")
+    assert (found.best, found.sharp) == ("3", False) and "holds at every value" in found.reason
 
 
 def test_a_frontier_holds_only_under_its_condition():

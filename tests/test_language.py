@@ -33,7 +33,7 @@ def test_pasted_formulas_read_as_plain_ones(pasted, plain):
         ("etta > 0", {}, "Did you mean `eta`?"),
         ("x*y > 0", {}, "Write `dot(u, v)`"),
         ("2L > 0", {}, "write `2*L`"),
-        ("eta <= 1/2L", {}, "write `/(2*L)`"),
+        ("eta <= 1/2L", {}, "write `1/2*L` or `1/(2*L)`"),
         ("E‖x‖² > 0", {}, "round brackets"),
         ("F(x) >= F*", {}, "`inf(F)`"),
         ("<x, y> >= 0", {}, "`dot(u, v)`"),

@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from verify import Claim, check_all, simulate, workers
+from verify import Claim, check_all, simulate
+from verify.running import workers
 
 EASY = Claim("easy", scalars=["a"], show="a^2 >= 0")
 SWEEP = {"target": "storm/theorem-2-repaired", "values": {"T": [500, 600]}, "seeds": range(3), "problems": ["ratio"]}
@@ -27,9 +28,10 @@ def children(parent):
 
 @pytest.fixture
 def fresh():
-    while workers._IDLE:
-        with workers._IDLE.pop() as child:
-            child.kill()
+    for idle in workers._IDLE.values():
+        while idle:
+            (child := idle.pop()).kill()
+            child.end()
 
 
 def test_one_hard_claim_costs_one_unknown():
@@ -47,7 +49,9 @@ def test_a_child_past_its_memory_is_stopped(monkeypatch, fresh):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_no_process_and_the_old_report(how, tmp_path):
     (tmp_path / "report.md").write_text("old")
-    command = psutil.Popen(["verify", "report", "storm", "--out", tmp_path], stderr=subprocess.PIPE, text=True)
+    command = psutil.Popen(
+        ["verify", "report", "storm", "--force", "--out", tmp_path], stderr=subprocess.PIPE, text=True
+    )
     found = children(command)
     command.send_signal(how)
     assert command.communicate()[1] == "Interrupted.\n" * (how == signal.SIGINT)

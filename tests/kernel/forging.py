@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.claims.claim import Claim
-from verify.kernel.verdicts import Certificate, judge
+from verify.kernel.proofs import Proof
+from verify.kernel.verdicts import Certificate, judge, wording
 from verify.language.errors import Rejected
 from verify.language.reading import reader_of
-from verify.language.tree import Expr, bound, name, term
+from verify.language.tree import bound, name, term
 
 NAMES = {
     "scalars": ["a", "b", "c[t]"],
@@ -38,15 +39,18 @@ def read(text):
 
 
 def rule(op, *args, label=""):
-    return Expr(op, *map(read, args), label=label)
+    """The arguments that are no proofs are terms; in a product, they are weights."""
+    args = [Proof("weight", [read(arg)]) if op == "times" and not isinstance(arg, Proof) else arg for arg in args]
+    terms = [read(arg) for arg in args if not isinstance(arg, Proof)]
+    return Proof(op, terms, [arg for arg in args if isinstance(arg, Proof)], label)
 
 
-def fact(formula, *choices):
-    return rule("fact", formula, *choices)
+def fact(formula, *choice):
+    return rule("fact", formula, *choice)
 
 
 def by(label, *terms, premises=()):
-    return rule("axiom", rule("terms", *terms), rule("proofs", *premises), label=label)
+    return rule("law", *terms, *premises, label=label)
 
 
 def plus(*proofs):
@@ -58,10 +62,11 @@ def minus(proof):
 
 
 TRIVIAL = plus()  # 0 == 0
+POSITIVE = rule("weight", 1)
 
 
 def certificate(statement, *lines, **fields):
-    return Certificate(fingerprint(statement), lines, **fields)
+    return Certificate(wording(statement), lines, **fields)
 
 
 def verdict(statement, proof, **fields):

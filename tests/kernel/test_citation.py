@@ -1,15 +1,16 @@
 """A lemma may be cited only at an instance that meets all that it assumes."""
 
 import pytest
-from forging import TRIVIAL, a, certificate, fact, read, rule, stated, u, verdict
+from forging import POSITIVE, TRIVIAL, a, certificate, fact, read, rule, stated, u, verdict
 
 from verify.claims.claim import Claim
+from verify.kernel.citation import cited_instance
 from verify.kernel.context import Context
 from verify.kernel.normal import Normal
 from verify.kernel.rules import check
+from verify.language import reading
 from verify.language.errors import Rejected
 from verify.language.tree import INDEX, at, bound, gt, name
-from verify.search.gathering import instance
 
 CENTRED = Claim("centred", vectors=["w"], noise=["z"], show="E(dot(w, z)) == 0")
 SCALED = Claim("scaled", scalars=["p"], vectors=["w"], show="dot(p*w, w) == p*dot(w, w)")
@@ -23,7 +24,7 @@ def cite(lemma, values, time, premises, show, *assume):
     given = {"centred": {"w": "u", "z": "xi[0]"}, "smooth": {"w": "u", "H": "G"}}.get(lemma.name, given)
     statement = stated(show, *assume, steps=[{"show": "a == a", "cite": {"claim": lemma, "with": given}}])
     proved = certificate(lemma.statement, (lemma.statement.goal, PROOFS.get(lemma.name, TRIVIAL)))
-    parts = rule("terms", *values), rule("terms", *time), rule("each", *premises), fact(statement.goal)
+    parts = *values, *time, rule("each", *premises), fact(statement.goal)
     return verdict(statement, rule("cite", *parts, label=lemma.name), lemmas={lemma.name: proved})
 
 
@@ -66,7 +67,7 @@ def instantiated(fields, values, time=(), case=None):
     lemma = Claim(**{"show": "0 == 0", **fields}).statement
     context = Context.of(HERE, {"lemma": lemma}).binding("n")
     context = context.assuming(read(case)) if case else context
-    return instance(context, "lemma", list(map(read, values)), list(map(read, time)))
+    return cited_instance(context, "lemma", list(map(read, [*values, *time])))
 
 
 SAMPLE = {"functions": {"H": []}, "samples": {"g": ["mean(H)"]}}
@@ -138,7 +139,15 @@ def test_a_conclusion_is_the_lemma_at_its_values(fields, values, expected):
 
 def test_the_goal_must_follow_from_a_citation():
     context = Context.of(HERE, {"whole": WHOLE.statement})
-    proof = rule("cite", rule("terms", 1), rule("terms"), rule("each", 1), TRIVIAL, label="whole")
+    proof = rule("cite", 1, rule("each", POSITIVE), TRIVIAL, label="whole")
     check(context, proof, read("a == a"))
     with pytest.raises(Rejected):
         check(context, proof, read("a == 0"))
+
+
+def test_the_kernel_itself_refuses_a_claim_whose_expectation_has_a_time(monkeypatch):
+    """Without its time, E(z, 1) == z would be read as E(z) == 0, and any noise would be bounded."""
+    monkeypatch.setattr(reading, "require_timed_conditioning", lambda statement: None)
+    fields = {"noise": ["z"], "scalings": {"r": ["between(0, E(norm(E(z, 1))^2))"]}}
+    with pytest.raises(Rejected, match="cannot be cited"):
+        instantiated(fields, ["xi[0]", 0])

@@ -6,7 +6,7 @@ import pytest
 from flint import arb, fmpq
 from forging import read
 
-from verify.kernel.proofs import enclosure
+from verify.kernel.enclosing import bounds
 from verify.language.errors import Rejected
 from verify.language.tree import Expr, term
 from verify.models.reals import OPERATIONS, Undefined, hull, length, rational, sign
@@ -134,11 +134,11 @@ def test_only_short_exact_numbers_are_read(text):
     [(Expr("root", term(2), term(3)), 2 ** (1 / 3)), (Expr("inv", term(-3)), -1 / 3), (read("exp(1)"), math.e)],
 )
 def test_an_enclosure_is_tight(e, value):
-    low, high = enclosure(e)
+    low, high = bounds(e)
     assert value - 1e-7 < low < value < high < value + 1e-7
 
 
 @pytest.mark.parametrize("e", [read("a"), read("log(0)"), read("exp(1000)"), Expr("root", term(2), term(1))])
 def test_only_a_defined_number_is_enclosed(e):
     with pytest.raises(Rejected):
-        enclosure(e)
+        bounds(e)

@@ -9,6 +9,8 @@ from flint import arb, fmpq
 from verify.language.errors import Rejected
 from verify.models.exact import Affine, Profile, Separable, greatest_variance, is_mean
 from verify.models.reals import Undefined
+from verify.theories import PROPERTIES
+from verify.theories.declarations import Limit
 
 GRID = [fmpq(-1000), *(fmpq(i, 2) for i in range(-40, 41)), fmpq(1000)]
 CONSTANTS = [fmpq(i, 4) for i in (-8, -2, 0, 1, 2, 4, 6, 8, 12)]
@@ -62,7 +64,7 @@ def test_the_infimum_and_the_pl_inequality_are_those_on_the_grid():
             holds = least == min(values) and all(
                 g * g >= 2 * mu * (y - least) for g, y in zip(slopes, values, strict=True)
             )
-            assert separable(p, profile()).has("pl", mu, False) == holds, (p, mu)
+            assert has(separable(p, profile()), "pl", mu, False) == holds, (p, mu)
 
 
 @pytest.mark.parametrize(
@@ -80,16 +82,16 @@ def test_a_property_is_that_on_the_grid(what, as_map, holds):
     for p in PROFILES:
         pairs = [(p.derivative(x), p.derivative(x + 1) - p.derivative(x)) for x in exact(-99, *range(-3, 3), 99)]
         for c in CONSTANTS:
-            assert separable(p).has(what, c, as_map) == all(holds(*pair, c) for pair in pairs), (p, c)
+            assert has(separable(p), what, c, as_map) == all(holds(*pair, c) for pair in pairs), (p, c)
 
 
 def test_every_axis_counts():
     tilted = separable(profile(slope=3), profile(slope=4))
-    assert [tilted.has("lipschitz", fmpq(c), False) for c in (4, 5)] == [False, True]
+    assert [has(tilted, "lipschitz", fmpq(c), False) for c in (4, 5)] == [False, True]
     bent = separable(profile(), profile(curvatures=[-1]))
-    assert not any(bent.has(what, fmpq(0), False) for what in ("smooth", "convex", "lipschitz", "pl"))
-    assert not bent.has("lipschitz", fmpq(9), False)
-    assert not separable(profile()).has("wish", fmpq(0), False)
+    assert not any(has(bent, what, fmpq(0), False) for what in ("smooth", "convex", "lipschitz", "pl"))
+    assert not has(bent, "lipschitz", fmpq(9), False)
+    assert not separable(profile()).is_within(Limit.SPREAD, fmpq(0))
     with pytest.raises(Undefined):
         bent.infimum()
 
@@ -149,15 +151,21 @@ SPIRAL = Affine((exact(3, 4), exact(-4, 3)), exact(1, 2))
     ],
 )
 def test_an_affine_map_has_its_best_constant_and_no_better(what, best, past):
-    assert SPIRAL.has(what, fmpq(best), True)
-    assert not SPIRAL.has(what, fmpq(past), True)
+    assert has(SPIRAL, what, fmpq(best), True)
+    assert not has(SPIRAL, what, fmpq(past), True)
 
 
 def test_an_affine_map_is_tested_in_every_direction():
     assert SPIRAL.gradient(exact(1, 2)) == exact(12, 4)
-    assert not Affine((exact(1, 3), exact(0, 1)), exact(0, 0)).has("monotone", fmpq(0), True)
-    assert not SPIRAL.has("wish", fmpq(0), True)
-    assert not Affine((exact(fmpq(-1, 9)),), exact(0)).has("monotone", fmpq(0), True)
-    assert not Affine((exact(0),), exact(0)).has("lipschitz", fmpq(-1, 2), True)
+    assert not has(Affine((exact(1, 3), exact(0, 1)), exact(0, 0)), "monotone", fmpq(0), True)
+    assert not SPIRAL.is_within(Limit.SLOPE, fmpq(9))
+    assert not has(Affine((exact(fmpq(-1, 9)),), exact(0)), "monotone", fmpq(0), True)
+    assert not has(Affine((exact(0),), exact(0)), "lipschitz", fmpq(-1, 2), True)
     with pytest.raises(Rejected):
-        SPIRAL.has("lipschitz", arb(5, 1), True)
+        has(SPIRAL, "lipschitz", arb(5, 1), True)
+
+
+def has(f, what, argument, as_map):
+    """By the model of a declared property."""
+    (limit,) = PROPERTIES["maps" if as_map else "functions"][what].model
+    return f.is_within(limit, argument)

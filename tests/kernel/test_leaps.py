@@ -7,6 +7,7 @@ from flint import arb, ctx, fmpq
 from forging import refutes
 
 from verify.claims.claim import Claim
+from verify.kernel.admissibility import unmet
 from verify.kernel.evaluation import Evaluation
 from verify.kernel.leaps import Leaps, _inside
 from verify.kernel.witness import Witness
@@ -121,7 +122,7 @@ def test_leaps_do_not_break_a_true_formula(show):
 )
 def test_leaps_do_not_meet_a_false_hypothesis(hypothesis):
     statement = claim({**RUNS["rising"], "g[t]": "t"}, "0 == 0", hypothesis)
-    assert coarse(statement, 18).unmet() is statement.assume[0]
+    assert unmet(coarse(statement, 18)) is statement.assume[0]
 
 
 def test_one_time_under_two_names_breaks_nothing():

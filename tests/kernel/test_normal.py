@@ -113,8 +113,10 @@ def test_only_what_is_not_zero_is_cancelled(known, cancels):
 
 def test_what_differs_between_coordinates_varies():
     varying = [*map(read, ["s[0] + 1", "x[1]", "grad(F, 0)"]), Expr("call", name("h"), ZERO), UNIT, bound("→y")]
-    assert all(map(NORMAL.varies, varying))
-    assert not any(NORMAL.varies(read(text)) for text in ["a", "n", "F(u)", "f[0](u)", "norm(u)", "dot(u, v)"])
+    assert all(map(NORMAL.statement.varies, varying))
+    assert not any(
+        NORMAL.statement.varies(read(text)) for text in ["a", "n", "F(u)", "f[0](u)", "norm(u)", "dot(u, v)"]
+    )
 
 
 def test_only_polynomials_in_integers_are_whole():

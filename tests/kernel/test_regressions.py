@@ -49,7 +49,7 @@ def test_the_infimum_of_one_function_of_a_sequence_does_not_bound_the_others():
         ).statement
     except InputError:
         return
-    line = statement.steps[0].formula, by("property", at("F", 1), name("w"), name("w"), 0)
+    line = statement.steps[0].formula, by("infimum", at("F", 1), name("w"))
     with suppress(Rejected):
         assert judge(statement, certificate(statement, line)).steps != ("proved",)
 

@@ -1,18 +1,33 @@
 """Forged proofs of claims that are false, undefined or malformed are rejected."""
 
-import re
 from fractions import Fraction
-from inspect import getsource
 
 import pytest
-from forging import PLAIN, TRIVIAL, a, b, by, certificate, fact, minus, n, plus, read, rule, stated, u, verdict
+from forging import (
+    PLAIN,
+    POSITIVE,
+    TRIVIAL,
+    a,
+    b,
+    by,
+    certificate,
+    fact,
+    minus,
+    n,
+    plus,
+    read,
+    rule,
+    stated,
+    u,
+    verdict,
+)
 
 from verify.kernel import rules
 from verify.kernel.context import Context
 from verify.kernel.definedness import FOREVER
 from verify.kernel.verdicts import judge
 from verify.language.errors import Rejected
-from verify.language.tree import ONE, ZERO, Expr, at, bound, eq, ge, gt, name
+from verify.language.tree import INDEX, ONE, ZERO, Expr, at, bound, eq, ge, gt, name
 
 Y = bound("→y")
 SIGN, COORDINATE = read("dot(xi[0], u)"), read("diag(u)")
@@ -41,10 +56,6 @@ def rewritten_in_a_case(p):
     return absolute(p, "E")[0], rule("cases", p, *branches)
 
 
-def instance_at(index, above, below):
-    return rule("choice", index, above, below)
-
-
 FORGERIES = {
     "have: a formula cannot prove itself": ([], "a >= 0", rule("have", "a >= 0", *[fact("a >= 0")] * 2)),
     "have: a truth about a free index": ([], "a == a", rule("have", "n*n >= 0", rule("square", n), TRIVIAL)),
@@ -56,7 +67,7 @@ FORGERIES = {
         FROM_ONE,
         rule(
             "induction",
-            fact("ForAll(c[t] >= 0, (t, 1, n - 1))", instance_at(n, fact("n >= 1"), TRIVIAL)),
+            fact("ForAll(c[t] >= 0, (t, 1, n - 1))", n, fact("n >= 1"), TRIVIAL),
             label="n",
         ),
     ),
@@ -102,10 +113,10 @@ FORGERIES = {
     "cite: an unproved lemma": (
         [],
         "a >= 0",
-        rule("cite", rule("terms"), rule("terms"), rule("each"), fact("a >= 0"), label="lemma"),
+        rule("cite", rule("each"), fact("a >= 0"), label="lemma"),
     ),
-    "num: a negative weight": (["a >= 0"], "a <= 0", rule("times", -1, fact("a >= 0"))),
-    "num: a zero weight": ([], "0 > 0", ZERO),
+    "weight: a negative weight": (["a >= 0"], "a <= 0", rule("times", -1, fact("a >= 0"))),
+    "weight: a zero weight": ([], "0 > 0", rule("weight", 0)),
     "square: not strict": ([], "a*a > 0", rule("square", a)),
     "square: of zero": ([], "0 > 0", rule("square", 0)),
     "square: one factor is not zero": (["a > 0"], "(a*b)^2 > 0", rule("square", a * b)),
@@ -125,42 +136,53 @@ FORGERIES = {
     "round: half a whole number": (["T/2 > 0"], "T/2 >= 1", rule("round", fact("T/2 > 0"))),
     "round: a weak bound": (["T >= 0"], "T >= 1", rule("round", fact("T >= 0"))),
     "apart: no new facts": ([], "a >= 0", rule("apart", fact("a >= 0"))),
-    "shown: a true constant is not absurd": ([], "a >= 0", rule("shown", "1 >= 0", ONE)),
+    "shown: a true constant is not absurd": ([], "a >= 0", rule("shown", "1 >= 0", POSITIVE)),
     "shown: another relation": (["b >= 0"], "a >= 0", rule("shown", "a >= 0", fact("b >= 0"))),
     "fact: unknown": ([], "a >= 0", fact("a >= 0")),
-    "fact: an empty range": ([FROM_ONE], "c[1] >= 0", fact(FROM_ONE, instance_at(1, TRIVIAL, TRIVIAL))),
+    "fact: an empty range": ([FROM_ONE], "c[1] >= 0", fact(FROM_ONE, 1, TRIVIAL, TRIVIAL)),
     "fact: below the range": (
         [FROM_ONE, "T >= 0"],
         "c[0] >= 0",
-        fact(FROM_ONE, instance_at(0, TRIVIAL, fact("T >= 0"))),
+        fact(FROM_ONE, 0, TRIVIAL, fact("T >= 0")),
     ),
     "fact: between whole numbers": (
         ["ForAll(t*t >= t, (t, 0, 1))"],
         "1/4 >= 1/2",
-        fact("ForAll(t*t >= t, (t, 0, 1))", instance_at(*[Fraction(1, 2)] * 3)),
+        fact("ForAll(t*t >= t, (t, 0, 1))", Fraction(1, 2), *[rule("weight", Fraction(1, 2))] * 2),
     ),
-    "axiom: unknown": ([], "a >= 0", by("wish", a)),
-    "axiom: a premise is left out": ([], "max(a, b) == a", by("maximum", a, b)),
-    "axiom: a scaling is no scalar": (
+    "law: unknown": ([], "a >= 0", by("wish", a)),
+    "law: a premise is left out": ([], "max(a, b) == a", by("maximum", a, b)),
+    "law: a scaling is no scalar": (
         ["s[0] >= 0"],
         "norm(s[0]*u) == s[0]*norm(u)",
         by("homogeneity", "s[0]", u, premises=[fact("s[0] >= 0")]),
     ),
-    "axiom: variance at a point that is drawn with the sample": (
+    "law: variance at a point that is drawn with the sample": (
         [],
         "1 >= E(norm(grad(f[0], xi[0]) - grad(F, xi[0]))^2, 0)",
-        by("property", at("f", 0), "xi[0]", u, 0),
+        by("variance", at("f", 0), name("F"), 1, "xi[0]"),
     ),
-    "axiom: a recursion at its start": (
+    "definition: a recursion at its start": (
         [],
         "x[0] == x[-1] + xi[-1]",
-        by("recursion", "x[0]", premises=[ONE]),
+        rule("definition", "x[0]", POSITIVE),
     ),
-    "axiom: a shift by a half": (
+    "law: a shift by a half": (
         [],
         "Sum(t, (t, 0, 1)) == 0",
-        by("shift", "Sum(t, (t, 0, 1))", Fraction(1, 2)),
+        by("shifted sum", INDEX, 0, 1, Fraction(1, 2)),
     ),
+    "law: a property that the function lacks": (
+        [],
+        "1 >= norm(grad(F, u))",
+        by("bounded gradient in norm", name("F"), 1, u),
+    ),
+    "law: another constant": ([], "0 >= 1", by("order of curvatures", name("G"), -1, -2)),
+    "law: a function for a map": ([], "1 >= 0", by("sign of stretch", name("G"), 1)),
+    "law: an index that is not bound": ([], "Sum(0, (t, 1, 0)) == 0", by("empty sum", n, 1, 0, premises=[POSITIVE])),
+    "definition: of a declared name": ([], "c[0] == 0", rule("definition", "c[0]")),
+    "enclosure: of a name": ([], "a >= 0", rule("enclosure", a, label="lower")),
+    "enclosure: from the other side": ([], "1.41421356 >= sqrt(2)", rule("enclosure", "sqrt(2)", label="upper")),
     "mean: given the draw itself": (
         [],
         "xi[0] == 0",
@@ -191,7 +213,7 @@ FORGERIES = {
         rule(
             "have",
             endless := Expr("ForAll", ge(ONE), ZERO, FOREVER, label="t"),
-            rule("induction", ONE, label="n"),
+            rule("induction", POSITIVE, label="n"),
             rule("sum", endless),
         ),
     ),
@@ -225,9 +247,7 @@ def test_a_forged_proof_is_rejected(title):
 
 
 def test_every_rule_has_a_forgery():
-    written = set(re.findall(r'^ +case \(?"(\w+)"', getsource(rules), re.MULTILINE))
-    assert written
-    assert written <= {title.partition(":")[0] for title in FORGERIES}
+    assert {*rules.DERIVATIONS, *rules.REDUCTIONS} <= {title.partition(":")[0] for title in FORGERIES}
 
 
 def test_a_case_that_holds_everywhere_may_be_used_everywhere():
@@ -252,7 +272,7 @@ def known(op, *formulas):
 def from_below(label):
     """2*inf(F) >= 2*b, from 2*F(y) >= 2*b at the point of this name."""
     y = bound(label)
-    at_y = rule("times", 2, plus(by("property", name("F"), y, y, 0), fact("inf(F) >= b")))
+    at_y = rule("times", 2, plus(by("infimum", name("F"), y), fact("inf(F) >= b")))
     return rule("infimum", name("F"), 2, "-2*b", at_y, label=label)
 
 
@@ -285,7 +305,7 @@ HONEST = [  # hypotheses, a proof, what it shows, and what it does not
         rule(
             "induction",
             plus(
-                fact(GROWING, instance_at(n, fact("n >= 1"), fact("T >= n"))),
+                fact(GROWING, n, fact("n >= 1"), fact("T >= n")),
                 rule("sum", "ForAll(c[t] >= 0, (t, 1, n - 1))"),
             ),
             label="n",

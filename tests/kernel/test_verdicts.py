@@ -7,13 +7,13 @@ from forging import TRIVIAL, a, certificate, fact, read, rule, stated, verdict
 
 from verify.claims.claim import Claim
 from verify.kernel.definedness import FALSE
-from verify.kernel.verdicts import Certificate, judge
+from verify.kernel.verdicts import Certificate, judge, wording
 from verify.language.errors import Rejected
 
 SQUARE = read("a*a >= 0"), rule("square", a)
 
 
-def test_all_that_a_claim_says_is_in_its_fingerprint():
+def test_all_that_a_claim_says_is_in_its_wording():
     base = {"scalars": ["p", "q"], "functions": {"F": []}, "let": {"g": "p"}, "show": "p >= 0"}
     changes = [
         {},
@@ -25,13 +25,13 @@ def test_all_that_a_claim_says_is_in_its_fingerprint():
         {"scalars": ["p"], "integers": ["q"]},
         {"functions": {"F": ["convex"]}},
     ]
-    assert len({fingerprint(Claim(**base | change).statement) for change in changes}) == len(changes)
+    assert len({repr(wording(Claim(**base | change).statement)) for change in changes}) == len(changes)
 
 
-@pytest.mark.parametrize("digest", ["", "g", fingerprint(stated("a*a > 0"))])
-def test_a_certificate_for_another_claim_is_rejected(digest):
+@pytest.mark.parametrize("about", [{}, {"show": ["a*a >= 0"]}, wording(stated("a*a > 0"))])
+def test_a_certificate_for_another_claim_is_rejected(about):
     with pytest.raises(Rejected):
-        judge(stated("a*a >= 0"), Certificate(digest, (SQUARE,)))
+        judge(stated("a*a >= 0"), Certificate(about, (SQUARE,)))
 
 
 def test_each_formula_has_its_own_verdict():
