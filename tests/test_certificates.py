@@ -141,5 +141,5 @@ def test_a_certificate_of_the_first_release_is_bound_to_its_claim():
 
 
 def test_a_certificate_carries_a_statement_that_reads_back():
-    claim, certificate = proved(LEMMAS[1])
+    _, certificate = proved(LEMMAS[1])
     assert verdict(Claim(**certificate["statement"]), certificate) == "proved"

@@ -124,3 +124,32 @@ assert lemmas.MINE and simulations.MINE
     subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(target)}, check=True
     )
+
+
+def test_a_closed_output(tmp_path):
+    (tmp_path / "a.toml").write_text(claim("proved"))
+    done = subprocess.run("verify check a.toml >&-", shell=True, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "The output cannot be used: it is closed.\n")
+
+
+def test_the_table_shows_what_a_verdict_leaves_out(run, tmp_path):
+    (tmp_path / "a.toml").write_text(claim("proved", 'steps = ["a >= 0"]'))
+    assert "step 1 is refuted" in run("check", "a.toml").stdout.splitlines()[1]
+    (tmp_path / "a.toml").write_text(claim("proved", 'assume = "a^2 == 2"'))
+    assert "no example meets the hypotheses" in run("check", "a.toml").stdout.splitlines()[1]
+
+
+def test_the_plugin_leaves_a_projects_own_verify_alone(pytester):
+    pytester.makepyfile(verify="MINE = True", test_mine="import verify\ndef test(): assert verify.MINE")
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+    pytester.makefile(".claims.toml", mine=claim("proved"))
+    pytester.runpytest_subprocess().stdout.fnmatch_lines(["*hides lemmacheck's*"])
+
+
+def test_a_name_cannot_steer_pytest_or_the_report(pytester, run, tmp_path):
+    text = claim("refuted").replace('"refuted"', r'"\u001b[2J"')
+    pytester.makefile(".claims.toml", mine=text)
+    assert "\x1b" not in str(pytester.runpytest_subprocess("-v").stdout)
+    (tmp_path / "a.toml").write_text(text)
+    run("report", "a.toml", "--out", "out")
+    assert not any("\x1b" in path.read_text("utf-8") for path in (tmp_path / "out").glob("report.*"))

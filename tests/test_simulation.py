@@ -76,7 +76,7 @@ def test_storm_has_its_exact_moments():
         **RUN,
         scalars=["k", "c", "w", "sigma", "L"],
         vectors=["x1"],
-        let=storm.algorithm(adaptive=False),
+        let=storm.ALGORITHM_2,
         show=f"E(norm(x[T])^2) == {exact}",
     )
     bind = {"F": (F := toys.quadratic()), "f[t]": toys.additive(F, toys.signs, 1), "x1": START, "T": 20}

@@ -4,7 +4,7 @@ from verify import Claim, Finding
 
 from ..chains import chain
 from . import lemma_1, lemma_2, lemma_4, lemma_5
-from .setting import ONE_STEP, SUPPLEMENT, theorem
+from .setting import GENERAL_1, ONE_STEP, SUPPLEMENT
 
 LEMMA_1 = lemma_1.CLAIM.variant(
     "storm/lemma-1-lines",
@@ -25,7 +25,7 @@ CROSS = [
 LEMMA_3 = Claim(
     "storm/lemma-3-lines",
     source=f"{SUPPLEMENT}, proof of Lemma 3, along a run of Algorithm 1",
-    **theorem(adaptive=True, printed=False),
+    **GENERAL_1,
     steps=[line for e in CROSS for line in chain(f"E({e})", f"== E(E({e}, t))", "== 0", over="(t, 2, T)")],
     show=[f"ForAll(E({e}) == 0, (t, 2, T))" for e in CROSS],
 )

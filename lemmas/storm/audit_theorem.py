@@ -6,7 +6,7 @@ from verify import Claim, Finding
 
 from ..chains import chain
 from . import lemma_1, lemma_5, potential
-from .setting import SUPPLEMENT, parameters, theorem
+from .setting import GENERAL_2, PARAMETERS_2, SUPPLEMENT, defining
 
 SOURCE = f"{SUPPLEMENT}, proof of Theorem 2"
 
@@ -15,7 +15,7 @@ PARAMETERS = Claim(
     source=f"{SUPPLEMENT}, Theorem 2",
     note="the third argument of the maximum is always the largest",
     scalars=["L", "sigma", "b"],
-    let=parameters("sigma") | {"third": "(28*b + 1/(7*b^2))^3/64"},
+    let=PARAMETERS_2 | {"third": "(28*b + 1/(7*b^2))^3/64"},
     assume=["L > 0", "sigma > 0", "b > 0"],
     steps=[
         "k^3 == b^3*sigma^2/L^3",
@@ -88,9 +88,8 @@ NOISE = Claim(
     show="Sum(2*c^2*eta[t]^3*sigma^2, (t, 1, T)) <= 2*k^3*c^2*log(T + 2)",
 )
 
-RUN = theorem(
-    adaptive=False,
-    printed=False,
+RUN = defining(
+    GENERAL_2,
     **potential.LET,
     **{
         "rise[t]": "norm(epsilon[t+1])^2/eta[t] - norm(epsilon[t])^2/eta[t-1]",

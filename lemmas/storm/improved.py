@@ -9,7 +9,6 @@ from verify import Claim, Constant, Derivation, maximise
 from ..experiments import storm
 from . import lemma_1, lemma_2, lemma_5, potential, theorem_1, theorem_2
 from .potential import L, T, c, gap, k, sigma, w
-from .setting import theorem
 
 # The potential has weight*|eps|^2/(L^2*eta). Also c = base*L^2 and k = b*sigma^(2/3)/L, and L*eta <= cap.
 weight, young, cap, b, base = symbols("weight young cap b base", positive=True)
@@ -136,7 +135,7 @@ RETUNED = theorem_2.REPAIRED.replace(
     revises=theorem_2.REPAIRED,
     source=f"{theorem_2.PRINTED.source}, with other k, c and w",
     note="each term is 16 times smaller than the paper's at b = 3/14",
-    let=theorem(False, False, **potential.LET)["let"]
+    let=theorem_2.REPAIRED.fields["let"]
     | {
         "Phi[t]": "F(x[t]) + 2/15*norm(epsilon[t])^2/(L^2*eta[t-1])",
         "N": "2*(F(x1) - inf(F)) + 4*w^(1/3)*sigma^2/(15*L^2*k) + 12*k^3*c^2/(25*L^2)*log(T + 2)",

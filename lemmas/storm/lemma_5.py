@@ -1,15 +1,18 @@
 """Lemma 5: Lemma 2 with the variance in place of the second moment. Its constants come about in the same way."""
 
+from typing import Any
+
 from verify import Claim
 
 from ..experiments import grid, storm
 from .lemma_2 import DRIFT, WHOLE, derive, derive_improved
 from .setting import ONE_STEP, SUPPLEMENT
 
-WITH_VARIANCE = ONE_STEP.copy()
-WITH_VARIANCE.update(
-    scalars=[*ONE_STEP["scalars"], "sigma"], samples={"f": ["mean(F)", "smooth(L)", "variance(sigma)"]}
-)
+WITH_VARIANCE: dict[str, Any] = {
+    **ONE_STEP,
+    "scalars": ["L", "eta", "c", "sigma"],
+    "samples": {"f": ["mean(F)", "smooth(L)", "variance(sigma)"]},
+}
 
 CLAIM = Claim(
     "storm/lemma-5",

@@ -10,7 +10,7 @@ from ..experiments import storm
 from . import potential
 from .potential import T, Z, sigma, w
 from .roots import CAUCHY, MEANS, ROOTS, TANGENTS
-from .setting import parameters, theorem, tuning
+from .setting import GENERAL_1, PARAMETERS_1, PRINTED_1, defining
 
 SOURCE = "Cutkosky and Orabona, Theorem 1, second-hand from ProofLoom's transcription of arXiv 1905.10018v3"
 LEADING = "Sum(E(norm(g[t])), (t, 1, T))/T <= (w^(1/6)*sqrt(2*M) + 2*M^(3/4))/sqrt(T)"
@@ -39,7 +39,7 @@ PRINTED = Claim(
     note="a factor sqrt(M) is missing; the rate survives",
     expect="refuted",
     setting={"b": "3/14", "T": "min", "target": "eps"},
-    **theorem(adaptive=True, printed=True, M="N/k"),
+    **defining(PRINTED_1, M="N/k"),
     show=f"{LEADING} + 2*sigma^(1/3)/T^(1/3)",
     witness={
         "dimension": 2,
@@ -88,11 +88,10 @@ REPAIRED = Claim(
     "storm/theorem-1-repaired",
     source=f"{SOURCE}, with the last term repaired",
     revises=PRINTED,
-    setting=tuning("G", "eps"),
+    setting={"b": "3/14", "k": "b*G^(2/3)/L", "c": "min", "w": "min", "T": "min", "target": "eps"},
     note="for any k > 0, with c and w at least the paper's",
-    **theorem(
-        adaptive=True,
-        printed=False,
+    **defining(
+        GENERAL_1,
         **potential.LET,
         M="N/k",
         X="sqrt(Sum(norm(g[t])^2, (t, 1, T)))",
@@ -105,5 +104,5 @@ REPAIRED = Claim(
     steps=[*potential.steps(adaptive=True), *TO_THE_RATE],
     show=f"{LEADING} + 2^(2/3)*sqrt(M)*sigma^(1/3)/T^(1/3)",
     derivation=derive,
-    experiments=list(storm.theorem(True, parameters("G"))),
+    experiments=list(storm.theorem(True, PARAMETERS_1)),
 )

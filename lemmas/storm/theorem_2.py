@@ -7,7 +7,7 @@ from verify import Claim, Constant, Derivation, Finding
 from ..experiments import storm
 from . import potential
 from .potential import T, Z, k, sigma, w
-from .setting import SUPPLEMENT, parameters, theorem, tuning
+from .setting import GENERAL_2, PARAMETERS_2, PRINTED_2, SUPPLEMENT, defining
 
 MEAN = "Sum(E(norm(g[t])^2), (t, 1, T))/T"
 
@@ -22,19 +22,21 @@ def derive() -> Derivation:
     return Derivation({**shared.choices, Z: sigma}, [*shared.constants, *terms])
 
 
+HUBER = {"knots": [-1, 1], "curvatures": [0, 1, 0]}
+
 PRINTED = Claim(
     "storm/theorem-2",
     source=f"{SUPPLEMENT}, Theorem 2",
     note="a stray w; the rate survives",
     expect="refuted",
     setting={"b": "3/14", "T": "min", "target": "eps^2"},
-    **theorem(adaptive=False, printed=True),
+    **PRINTED_2,
     show=f"{MEAN} <= N*w^(1/3)/(k*T) + N*w*sigma^(2/3)/(k*T^(2/3))",
     witness={
         "values": {
             **{"L": 1, "sigma": "1e-6", "b": "3/14", "T": 27_000, "x1": 310},
-            "F": (huber := {"knots": [-1, 1], "curvatures": [0, 1, 0]}),
-            "f[t]": [huber],
+            "F": HUBER,
+            "f[t]": [HUBER],
         }
     },
     derivation=derive,
@@ -54,11 +56,11 @@ REPAIRED = Claim(
     "storm/theorem-2-repaired",
     source=f"{SUPPLEMENT}, Theorem 2, without the stray w",
     revises=PRINTED,
-    setting=tuning("sigma", "eps^2"),
+    setting={"b": "3/14", "k": "b*sigma^(2/3)/L", "c": "min", "w": "min", "T": "min", "target": "eps^2"},
     note="for any k > 0, with c and w at least the paper's",
-    **theorem(adaptive=False, printed=False, **potential.LET),
+    **defining(GENERAL_2, **potential.LET),
     steps=[*potential.steps(adaptive=False), *TO_THE_RATE],
     show=f"{MEAN} <= N*w^(1/3)/(k*T) + N*sigma^(2/3)/(k*T^(2/3))",
     derivation=derive,
-    experiments=[*storm.theorem(False, parameters("sigma")), storm.far_start(parameters("sigma"))],
+    experiments=[*storm.theorem(False, PARAMETERS_2), storm.far_start(PARAMETERS_2)],
 )

@@ -47,7 +47,7 @@ def ours(method, problem, noise, shape, sigma):
             "x0": np.ones(d),
         }
     elif method == "STORM":
-        let = {key: value for key, value in storm.algorithm(adaptive=True).items() if key != "N"}
+        let = storm.ALGORITHM_1
         claim = verify.Claim(**fields, scalars=["k", "c", "w"], vectors=["x1"], let=let, show=mean)
         bind |= {"k": K, "c": C, "w": W, "x1": np.ones(d)}
     else:

@@ -119,5 +119,6 @@ def test_an_undefined_formula_is_neither_met_nor_false(formula):
 
 @pytest.mark.parametrize("sign", ["==", "<", "<=", ">", ">="])
 def test_overlapping_balls_decide_nothing(sign):
-    assert broken(f"log(exp(a)) {sign} a") is None
+    with pytest.raises(Rejected, match="too close"):
+        broken(f"log(exp(a)) {sign} a")
     assert not met(f"log(exp(a)) {sign} a")

@@ -8,7 +8,8 @@ from forging import read
 
 from verify.kernel.enclosing import bounds
 from verify.language.errors import Rejected
-from verify.language.tree import Expr, term
+from verify.language.evaluating import Evaluator
+from verify.language.tree import Expr, bound, term
 from verify.models.reals import OPERATIONS, Undefined, hull, length, rational, sign
 
 AROUND_ZERO = arb(0, 1)
@@ -16,7 +17,17 @@ FROM_ZERO = AROUND_ZERO.nonnegative_part()
 
 
 def compute(op, *args):
-    return OPERATIONS[op](*(x if isinstance(x, arb) else rational(x) for x in args))
+    class Given(Evaluator):
+        primitives = OPERATIONS
+
+        def literal(self, e):
+            return rational(e.label)
+
+        def counted(self, x):
+            return x if isinstance(x, arb) else rational(x)
+
+    at = {str(i): x for i, x in enumerate(args)}
+    return Given().value(Expr(op, *map(bound, at)), at)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +149,7 @@ def test_an_enclosure_is_tight(e, value):
     assert value - 1e-7 < low < value < high < value + 1e-7
 
 
-@pytest.mark.parametrize("e", [read("a"), read("log(0)"), read("exp(1000)"), Expr("root", term(2), term(1))])
+@pytest.mark.parametrize("e", [read("a"), read("log(0)"), read("exp(1000)"), Expr("root", term(2), term(0))])
 def test_only_a_defined_number_is_enclosed(e):
     with pytest.raises(Rejected):
         bounds(e)

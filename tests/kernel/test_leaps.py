@@ -128,7 +128,8 @@ def test_leaps_do_not_meet_a_false_hypothesis(hypothesis):
 def test_one_time_under_two_names_breaks_nothing():
     """Two blocks that overlap list outcomes of z[t] and z[j] that cannot occur at t == j."""
     statement = claim({}, "ForAll(ForAll((1 - min(1, abs(t - j)))*dot(z[t], z[j]) >= 0, (j, 0, T)), (t, 0, T))")
-    assert coarse(statement, 9).failure(statement.show) is None
+    with pytest.raises(Rejected, match="too close"):
+        coarse(statement, 9).failure(statement.show)
 
 
 @pytest.mark.parametrize(

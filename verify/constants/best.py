@@ -8,7 +8,6 @@ from typing import Any
 
 import sympy
 
-from ..explain.results import Best
 from ..kernel.definedness import required
 from ..kernel.normal import Normal
 from ..kernel.sharpness import Family, is_attained, is_one_step
@@ -20,6 +19,7 @@ from ..language.symbolic import factored, from_sympy, tidy, to_sympy
 from ..language.tree import ZERO, Expr, clauses, eq, gap, gt, name, substitute, term
 from ..search.budget import Budget, OutOfTime
 from ..search.certify import decide, searched
+from .answer import Best
 from .extremes import Edge, Parameters, binding_edges, roots, symbol
 
 DIGITS = 4  # of a bracket

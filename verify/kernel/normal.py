@@ -159,6 +159,8 @@ class Normal:
                 return self._norm(e.op, self(a))
             case "call", f, x if kind(f) in FUNCTIONS:
                 return self._atom("call", self.reference(f), tree(self(x)))
+            case "inf", f if kind(f) != "functions":
+                raise Rejected("only a function that is not random has an infimum")
             case "E", a:
                 return self.expectation(self(a), None)
             case "E", a, time:

@@ -7,8 +7,9 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
+from ..constants.answer import Best
 from ..explain.describing import described, proof_text
-from ..explain.results import Best, Result, Trial
+from ..explain.results import Result, Trial
 from ..kernel.verdicts import failure, judge
 from ..language.errors import InputError, Rejected
 from ..language.statement import Statement

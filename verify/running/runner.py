@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..claims.claim import Claim
 from ..claims.sources import load
-from ..explain.results import Best, Result, Step, Trial
+from ..constants.answer import Best
+from ..explain.results import Result, Step, Trial
 from ..language.errors import Fault, InputError, nearest, printable
 from ..language.printing import text
 from ..language.reading import read_formula, under
