@@ -84,7 +84,8 @@ def test_a_damaged_compile_cache_costs_only_time(run, tmp_path):
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path)}
     command = "simulate", "storm/theorem-2", "--set=T=3000", "--problem=ratio", "--noise=gaussian", "--json"
     first = run(*command, env=environment).stdout
-    assert (damaged := [*tmp_path.rglob("*.nbi"), *tmp_path.rglob("*.nbc")])
+    damaged = [*tmp_path.rglob("*.nbi"), *tmp_path.rglob("*.nbc")]
+    assert damaged
     for path in damaged:
         path.write_bytes(b"junk")
     assert run(*command, env=environment).stdout == first and '"fused": true' in first

@@ -51,7 +51,7 @@ def test_a_witness_has_the_property_at_every_index(values):
         ({"scalars": "a", "vectors": "g", "show": "a/2 norm(g)^2 > 0"}, "`a/2*norm(g)^2` or `a/(2*norm(g)^2)`"),
         ({"scalars": "a", "show": "1/a^2 (a + 1) > 0"}, "`1/a^2*(a + 1)` or `1/(a^2*(a + 1))` or `1/a^(2*(a + 1))`"),
         ({"scalars": ["a", "b"], "show": "1/ab > 0"}, "`a*b`, or as one factor `(a*b)`"),
-        ({"noise": "xi", "scalings": {"s": "between(0, E(norm(xi), 1))"}, "show": "s >= 0"}, "names with a time"),
+        ({"noise": "xi", "scalings": {"s": "between(0, E(norm(E(xi, 1))))"}, "show": "s >= 0"}, "names with a time"),
     ],
 )
 def test_two_readings_are_refused(fields, cause):

@@ -13,7 +13,7 @@ import pytest
 import verify
 from verify.theories import declarations
 
-THEORY = """
+THEORY = """from .declarations import VECTOR, Limit, Operation, Property
 
 DECLARES = [
     Property(
@@ -51,6 +51,7 @@ def extended(tmp_path_factory):
 
 
 def results(run):
+    assert run[0].stdout, run[0].stderr
     return json.loads(run[0].stdout)["claims"]
 
 

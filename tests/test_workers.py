@@ -105,7 +105,7 @@ def test_a_cluster_that_cannot_work_ends_the_wait(cause, monkeypatch):
 
     monkeypatch.setattr(cluster, "PATIENCE", 2 if cause == "has no workers" else 10)
     with (
-        LocalCluster(0, host="127.0.0.1", dashboard_address=None) as local,
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as local,
         cluster.Cluster(local.scheduler_address) as ours,
     ):
         if cause == "has closed":

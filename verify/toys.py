@@ -20,7 +20,7 @@ def quadratic(d: int = 4, condition: float = 1.0, rotated: bool = False, smooth:
     def gradient(x: Any) -> Any:
         return x @ basis * curvatures @ basis.T if rotated else x * curvatures
 
-    name = "rotated " * rotated + "ill-conditioned " * (condition > 1) + "quadratic"
+    name = ("rotated " if rotated else "") + ("ill-conditioned " if condition > 1 else "") + "quadratic"
     return Problem(
         name, d, lambda x: (gradient(x) * x).sum(-1) / 2, gradient, 0, smooth, strongly_convex=smooth / condition
     )

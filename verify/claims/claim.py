@@ -108,14 +108,18 @@ class Claim:
         }
 
     def __str__(self) -> str:
-        rows = [(key * (i == 0), line) for key, lines in self.parts(text).items() for i, line in enumerate(lines)]
+        rows = [
+            ((key if i == 0 else ""), line) for key, lines in self.parts(text).items() for i, line in enumerate(lines)
+        ]
         return "\n".join([printable(self.name), *(f"  {key:<7}{line}" for key, line in rows)])
 
     def __repr__(self) -> str:
         return f"<Claim {self.name}>"
 
     def _repr_latex_(self) -> str:
-        rows = [(key * (i == 0), line) for key, lines in self.parts(latex).items() for i, line in enumerate(lines)]
+        rows = [
+            ((key if i == 0 else ""), line) for key, lines in self.parts(latex).items() for i, line in enumerate(lines)
+        ]
         return r"\begin{align*}" + r"\\".join(rf"&\text{{{key}}} && {line}" for key, line in rows) + r"\end{align*}"
 
 

@@ -40,7 +40,10 @@ def _show(claims: Sequence[Claim], results: Sequence[Result], options: Namespace
         summary = ", ".join(
             f"{counts[verdict]} {verdict}" for verdict in (*VERDICTS, "internal error") if counts[verdict]
         )
-        print(f"\n{summary}: {f'{odd} not' if odd else 'all'} as expected." + " --proofs shows why." * (not everything))
+        print(
+            f"\n{summary}: {f'{odd} not' if odd else 'all'} as expected."
+            + (" --proofs shows why." if not everything else "")
+        )
     return exit_status(results)
 
 

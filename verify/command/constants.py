@@ -80,13 +80,14 @@ def _settings(claims: Sequence[Claim], given: Mapping[str, float], as_json: bool
 
         def cell(claim: Claim, name: str) -> str:
             value, why = found[claim].values.get(name), found[claim].binds.get(name)
-            return "" if value is None else (f"{value:.6g}" if isfinite(value) else "none") + f"  ({why})" * bool(why)
+            return (
+                "" if value is None else (f"{value:.6g}" if isfinite(value) else "none") + (f"  ({why})" if why else "")
+            )
 
         names = dict.fromkeys(name for claim in tuned for name in models[claim].choices)
         rows = [(name, *(cell(claim, name) for claim in tuned)) for name in names]
-        rows += [("broken", *("; ".join(found[claim].broken) for claim in tuned))] * any(
-            found[claim].broken for claim in tuned
-        )
+        if any(found[claim].broken for claim in tuned):
+            rows.append(("broken", *("; ".join(found[claim].broken) for claim in tuned)))
         print_table(("", *(claim.name for claim in tuned)), rows)
         print()
     return int(any(setting.broken for setting in found.values()))

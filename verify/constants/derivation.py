@@ -67,7 +67,9 @@ class Derivation:
         for row in self.rows(values):
             remark = {None: "", True: "  (as printed)", False: f"  (printed: {row['printed']})"}[row["agrees"]]
             lines += ["", f"{row['name']}: {row['why']}".removesuffix(": ")]
-            lines += [f"  = {row['formula']}"] * (row["formula"] != row["value"]) + [f"  = {row['value']}{remark}"]
+            lines += ([f"  = {row['formula']}"] if row["formula"] != row["value"] else []) + [
+                f"  = {row['value']}{remark}"
+            ]
         return "\n".join(lines)
 
     def _repr_latex_(self) -> str:

@@ -95,7 +95,7 @@ def _families(statement: Statement) -> Iterator[tuple[Family, list[str]]]:
             rest = {
                 label: tuple(map(name, free[label]))
                 if label in free
-                else (ZERO,) * d * (label in statement.bounded_below)
+                else (ZERO,) * (d if label in statement.bounded_below else 0)
                 for label in labels
             }
             yield Family(wider, d, {label: chosen[label] + rest[label] for label in labels}), coordinates

@@ -54,16 +54,16 @@ def _described(value: Any, is_map: bool) -> str:
         ]
         parts = [part for p, u in zip(value.axes, axes, strict=True) if (part := _profile(p, u)) != "0"]
         return (
-            "the gradient of " * is_map
+            ("the gradient of " if is_map else "")
             + "x -> "
-            + _sum([*((1, part) for part in parts), (value.height * (not is_map), "")])
+            + _sum([*((1, part) for part in parts), (0 if is_map else value.height, "")])
         )
     return str(value[0]) if len(value) == 1 else f"({', '.join(map(str, value))})"
 
 
 def instance_text(statement: Statement, data: Mapping[str, Any]) -> str:
     witness = Witness.read(data, statement)
-    short, long = [f"dimension {witness.dimension}"] * (witness.dimension > 1), []
+    short, long = ([f"dimension {witness.dimension}"] if witness.dimension > 1 else []), []
     for (label, index), outcomes in sorted(
         witness.values.items(),
         key=lambda item: (list(statement.declared).index(item[0][0]), item[0][1] is None, item[0][1]),
@@ -85,8 +85,11 @@ def instance_text(statement: Statement, data: Mapping[str, Any]) -> str:
     ):
         long.append(
             "One draw sets all the random names"
-            + " of a time, and times are independent"
-            * any(statement.declared[n].indexed for n in statement.names(*RANDOM))
+            + (
+                " of a time, and times are independent"
+                if any(statement.declared[n].indexed for n in statement.names(*RANDOM))
+                else ""
+            )
             + "."
         )
     return "\n".join(filter(None, [", ".join(short), *long]))

@@ -82,7 +82,9 @@ class Result:
         """The simulations in a few words."""
         counts: Counter[str] = Counter(simulation.outcome for simulation in self.simulations)
         found = [outcome for outcome in ("violated", "overflow", "inconclusive", "holds", "tight") if counts[outcome]]
-        return ", ".join(outcome + f" ({counts[outcome]})" * (counts.total() > 1) for outcome in found) or "none"
+        return (
+            ", ".join(outcome + (f" ({counts[outcome]})" if counts.total() > 1 else "") for outcome in found) or "none"
+        )
 
     def details(self, proof: bool = False) -> str:
         lines = [self.fault, self.reason, *self.hints]
@@ -104,7 +106,7 @@ class Result:
         return printable("\n".join(filter(None, [*lines, self.proof if proof else ""])))
 
     def __str__(self) -> str:
-        expected = f" (expected {self.expect})" * (self.verdict != self.expect)
+        expected = f" (expected {self.expect})" if self.verdict != self.expect else ""
         return f"{printable(self.name)}: {self.headline}{expected}\n{indent(self.details(proof=True), '  ')}".rstrip()
 
     def _repr_markdown_(self) -> str:

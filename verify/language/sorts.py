@@ -259,7 +259,7 @@ class Reader:
     def function(self, node: Parsed, *kinds: str) -> Expr:
         e = self.reference(node) if node.data == "reference" else None
         if not e or e.op == "bound" or e.label not in self.declared or self.declared[e.label].kind not in kinds:
-            product = " For a product, write `*` before the bracket." * (kinds == FUNCTIONS)
+            product = " For a product, write `*` before the bracket." if kinds == FUNCTIONS else ""
             self.fail(node, f"this is not declared under {' or '.join(f'`{k}`' for k in kinds)}.{product}")
         return e
 

@@ -105,7 +105,7 @@ class Enumerated(Run):
         self.population, self.shape = population, population.shape
         self.axes: dict[int, int] = {}
         self.functions: dict[Key, Pieces | Turning] = {}
-        self.building: set[Key] = set()
+        self.building: set[str] = set()  # the names whose limits are being evaluated
         self.used: dict[Gene, None] = {}
         self.valid = np.ones(population.size, dtype=bool)
 
@@ -155,7 +155,12 @@ class Enumerated(Run):
         return self.statement.reference(label, _ELSEWHERE if index is None else index)
 
     def limit_values(self, key: Key, limit: Limit) -> list[Array]:
-        return [self.value(e, {}) for e in self.statement.limits(self.reference(key), limit)]
+        if key[0] in self.building:  # a property speaks of its own name
+            raise TooLarge
+        self.building.add(key[0])
+        values = [self.value(e, {}) for e in self.statement.limits(self.reference(key), limit)]
+        self.building.remove(key[0])
+        return values
 
     def mean_of(self, key: Key) -> Key | None:
         means = self.statement.limits(self.reference(key), Limit.MEAN)
@@ -215,9 +220,6 @@ class Enumerated(Run):
 
     def function(self, key: Key) -> Pieces | Turning:
         if key not in self.functions:
-            if key in self.building:  # a property speaks of its own function
-                raise TooLarge
-            self.building.add(key)
             kind = self.statement.declared[key[0]].kind
             if kind == "samples":
                 sample = self.sample(key)

@@ -187,7 +187,7 @@ class Loop:
 
     def _place(self, node: Node) -> str:
         array = "cell" if node.kind == COORDINATE else "lane"
-        return f"{array}[{self.slots[node] * self.width}{' + i' * (node.kind != SHARED)}]"
+        return f"{array}[{self.slots[node] * self.width}{'' if node.kind == SHARED else ' + i'}]"
 
     def _body(self, nodes: list[Node], folds: list[Node], updates: dict[Node, Node]) -> Iterator[str]:
         """Load what is needed, compute, and only then store."""
@@ -218,7 +218,7 @@ class Loop:
 
         def each_trial(body: Iterator[str], pad: int) -> list[str]:
             lines = [" " * (pad + 4) + line for line in body]
-            return [" " * pad + f"for i in range({self.width}):", *lines] * bool(lines)
+            return [" " * pad + f"for i in range({self.width}):", *lines] if lines else []
 
         yield f"def advance(first, steps, skip, lanes, cells{''.join(f', given{n}' for n in range(len(self.inputs)))}):"
         yield from (

@@ -182,7 +182,10 @@ class Contents:
                 (other for other in results if other.revises is claim and results[claim].verdict == "refuted"), None
             )
             return Entry(
-                claim, results[claim], f"r-{slug}" + f"--{anchors[slug]}" * (anchors[slug] > 1), claim.revises or repair
+                claim,
+                results[claim],
+                f"r-{slug}" + (f"--{anchors[slug]}" if anchors[slug] > 1 else ""),
+                claim.revises or repair,
             )
 
         grouped: dict[str | None, list[Claim]] = {}

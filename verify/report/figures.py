@@ -116,7 +116,7 @@ def _curve(axes: Any, claim: Claim, witness: Witness, label: str, f: Separable) 
         axes.annotate(
             ", ".join(k for k in places if places[k] == u), at, xytext=(-6, 5), textcoords="offset points", ha="right"
         )
-    axes.set_title(label + " along its first axis" * (witness.dimension > 1), fontsize=9)
+    axes.set_title(label + (" along its first axis" if witness.dimension > 1 else ""), fontsize=9)
 
 
 def counterexample(claim: Claim, result: Result) -> str | None:

@@ -25,7 +25,7 @@ def pieces(e: Expr) -> list[str]:
     previous = None
     for link in e.args if e.op == "and" else [e]:
         if link.op not in RELATIONS or link.args[0] is not previous:
-            found += [r",\quad"] * bool(found) + (_terms(link.args[0]) if link.op in RELATIONS else pieces(link))
+            found += ([r",\quad"] if found else []) + (_terms(link.args[0]) if link.op in RELATIONS else pieces(link))
         previous = link.args[1] if link.op in RELATIONS else None
         found += [f"{{}} {SIGNS[link.op]} {{}}", *_terms(previous)] if previous else []
     return found

@@ -75,8 +75,10 @@ def examine(
         with suppress(OutOfTime), budget.at_most(ADVICE if repairs else inf):
             for line in (nearby.repairs if repairs else nearby.unused)(statement, budget):
                 (hints if repairs else spare).append(line)
-            hints += ["No hypothesis could be dropped."] * (not repairs and not spare)
-        hints += [f"It is also proved without: {'; '.join(spare)}."] * bool(spare)
+            if not repairs and not spare:
+                hints.append("No hypothesis could be dropped.")
+        if spare:
+            hints.append(f"It is also proved without: {'; '.join(spare)}.")
     seconds = round(perf_counter() - started, 3)
     return replace(result, hints=tuple(hints), simulations=(simulation,) if simulation else (), seconds=seconds)
 

@@ -23,7 +23,7 @@ def _within(atom: Expr) -> frozenset[Expr]:
         for arg in (atom.args[1:] if atom.op in ("call", "grad") else () if atom.op == "inf" else atom.args)
     ]
     bound_inside = any(label.startswith("#") for label in atom.free)
-    return frozenset([atom] * (is_atom(atom) and not bound_inside)).union(*inner)
+    return frozenset([atom] if is_atom(atom) and not bound_inside else []).union(*inner)
 
 
 def deep_atoms(*values: Frac) -> list[Expr]:
