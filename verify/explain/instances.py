@@ -47,17 +47,21 @@ def _described(value: Any, is_map: bool) -> str:
     if isinstance(value, Affine):
         return f"x -> {[list(row) for row in value.matrix]}*x + {_described(value.offset, False)}"
     if isinstance(value, Separable):
-        names = ["x"] if len(value.axes) == 1 else [f"x_{i + 1}" for i in range(len(value.axes))]
-        axes = [
-            f"({u})" if " " in (u := _sum(list(zip(row, names, strict=True)))) or u[0] == "-" else u
-            for row in value.rotation
-        ]
-        parts = [part for p, u in zip(value.axes, axes, strict=True) if (part := _profile(p, u)) != "0"]
+        if len(value.axes) > 3 and len(set(value.axes)) == 1 and not value.rotation:
+            parts = [f"the sum over i of {part}" for part in [_profile(value.axes[0], "x_i")] if part != "0"]
+        else:
+            axes = ["x"] if len(value.axes) == 1 else [f"x_{i + 1}" for i in range(len(value.axes))]
+            if value.rotation:
+                sums = [_sum(list(zip(row, axes, strict=True))) for row in value.rotation]
+                axes = [f"({u})" if " " in u or u[0] == "-" else u for u in sums]
+            parts = [part for p, u in zip(value.axes, axes, strict=True) if (part := _profile(p, u)) != "0"]
         return (
             ("the gradient of " if is_map else "")
             + "x -> "
             + _sum([*((1, part) for part in parts), (0 if is_map else value.height, "")])
         )
+    if len(value) > 3 and len(set(value[1:])) == 1:
+        return f"({value[0]}, {value[1]}, ..., {value[1]})"
     return str(value[0]) if len(value) == 1 else f"({', '.join(map(str, value))})"
 
 
@@ -80,18 +84,15 @@ def instance_text(statement: Statement, data: Mapping[str, Any]) -> str:
             )
         else:
             (long if "->" in values[0] else short).append(f"{name} = {values[0]}")
-    if sum("with probability" in line for line in long) > (
-        not any(statement.declared[n].indexed for n in statement.names(*RANDOM))
-    ):
-        long.append(
-            "One draw sets all the random names"
-            + (
-                " of a time, and times are independent"
-                if any(statement.declared[n].indexed for n in statement.names(*RANDOM))
-                else ""
-            )
-            + "."
-        )
+    for label, factors in witness.echoes.items():
+        choices = ", or ".join(map(str, factors))
+        long.append(f"Each {label}[t] is then multiplied by {choices}, by which of those outcomes time t - 1 had.")
+    is_timed = any(statement.declared[label].indexed for label in statement.names(*RANDOM))
+    random_names = sum("with probability" in line for line in long)
+    if is_timed and random_names:
+        long.append("One draw sets all the random names of a time, and the draws are independent.")
+    elif random_names > 1:
+        long.append("One draw sets all the random names.")
     return "\n".join(filter(None, [", ".join(short), *long]))
 
 

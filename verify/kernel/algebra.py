@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -214,7 +214,16 @@ class Frac:
 
 
 def total(parts: Iterable[Frac]) -> Frac:
-    return reduce(Frac.__add__, parts, Frac({}))
+    """Terms without a denominator are gathered in place, so that a long sum takes linear time."""
+    plain: Polynomial = {}
+    rest = Frac({})
+    for part in parts:
+        if part.den is _UNIT:
+            for m, c in part.num.items():
+                plain[m] = plain[m] + c if m in plain else c
+        else:
+            rest += part
+    return rest + Frac({m: c for m, c in plain.items() if c})
 
 
 def monomial(m: Monomial) -> Frac:

@@ -11,7 +11,7 @@ FALSE = gt(ZERO)
 FOREVER = Expr("forever")  # the end of a `ForAll` that has none
 
 
-def _at_root(e: Expr, normal: Normal, horizons: Mapping[str, Expr]) -> Iterator[Expr]:
+def at_root(e: Expr, normal: Normal, horizons: Mapping[str, Expr]) -> Iterator[Expr]:
     """The conditions of the outermost operation alone."""
     statement = normal.statement
     if e.op == "pow":
@@ -55,7 +55,7 @@ def _conditions(e: Expr, normal: Normal, horizons: Mapping[str, Expr], necessary
             if node.op in BINDERS:
                 parts[0] = [for_all(part, node.label, *node.args[1:]) for part in parts[0]]
             only_sufficient = node.op == "inf" or (node.op == "pow" and number(node.args[1]) is None)
-            own = [] if necessary and only_sufficient else _at_root(node, normal, horizons)
+            own = [] if necessary and only_sufficient else at_root(node, normal, horizons)
             found[node] = list(dict.fromkeys([*(c for part in parts for c in part), *own]))
         return found[node]
 

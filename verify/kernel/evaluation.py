@@ -86,7 +86,7 @@ class Evaluation(Evaluator[Random]):
 
     def lift(self, function: Callable[..., Any], *args: Random) -> Random:
         times = tuple(dict.fromkeys(time for arg in args for time in arg.times))
-        self.work += len(self.witness.probabilities) ** len(times)
+        self.work += len(self.witness.probabilities) ** len(times) * (1 + self.witness.dimension // 16)
         require(self.work <= MAX_WORK, "the instance has too many outcomes or steps")
         if not times:
             return Random.sure(function(*(arg.table[()] for arg in args)))
@@ -150,6 +150,10 @@ class Evaluation(Evaluator[Random]):
             outcomes = self.witness.outcomes(key)
             if len(set(outcomes)) == 1:
                 return Random.sure(outcomes[0])
+            if label in self.witness.echoes:  # given the past, the factor is known, so the mean stays zero
+                factors, time = self.witness.echoes[label], time_of(key)
+                pairs = product(enumerate(factors), enumerate(outcomes))
+                return Random((time - 1, time), {(i, j): tuple(c * a for a in v) for (i, c), (j, v) in pairs})
             return Random((time_of(key),), {(i,): value for i, value in enumerate(outcomes)})
         d = self.statement.definitions[label]
         if not d.starts:

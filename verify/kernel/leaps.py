@@ -65,6 +65,7 @@ class Leaps(Evaluation):
     def __init__(self, statement: Statement, witness: Witness) -> None:
         super().__init__(statement, witness)
         require(all(index is None for _, index in witness.values), "a long run cannot set single indices")
+        require(not witness.echoes, "a long run has independent draws")
         self.rules = {label: statement.definitions[label] for label in statement.recursions}
         self.start = max((d.last for d in self.rules.values()), default=0)
         self.blocks: list[tuple[int, int, Box]] = []

@@ -121,6 +121,18 @@ def trace(proof: Proof) -> Proof:
     return Proof("trace", premises=[proof])
 
 
+def entry(proof: Proof) -> Proof:
+    return Proof("entry", premises=[proof])
+
+
+def largest(s: Expr, limit: Expr, at_each_entry: Proof) -> Proof:
+    return Proof("largest", [s, limit], [at_each_entry])
+
+
+def monotone(f: Expr, a: Expr, b: Expr, label: str, premises: Sequence[Proof]) -> Proof:
+    return Proof("monotone", [f, a, b], premises, label)
+
+
 def summation(formula: Expr) -> Proof:
     return Proof("sum", [formula])
 

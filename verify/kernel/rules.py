@@ -9,8 +9,25 @@ from functools import reduce
 from math import floor
 
 from ..language.errors import Rejected, require
-from ..language.tree import POINT, Expr, body_at, both, bound, clauses, eq, for_all, gap, ge, gt, number, term
+from ..language.tree import (
+    POINT,
+    REAL,
+    Expr,
+    body_at,
+    both,
+    bound,
+    clauses,
+    eq,
+    for_all,
+    gap,
+    ge,
+    gt,
+    number,
+    substitute,
+    term,
+)
 from .algebra import Frac, factors, total
+from .calculus import Derivative
 from .citation import cited_instance
 from .context import Context, Fact
 from .definedness import FOREVER
@@ -191,6 +208,48 @@ def _trace(context: Context, proof: Proof) -> Fact:
     return Fact(context.normal.trace(fact.value), fact.sign)
 
 
+def _entry(context: Context, proof: Proof) -> Fact:
+    """From a >= 0 at every coordinate, a is at most its sum over the coordinates."""
+    (inner,) = proof.premises
+    fact = derive(context.everywhere, inner)
+    return Fact(context.normal.trace(fact.value) - fact.value, ">=")
+
+
+def _largest(context: Context, proof: Proof) -> Fact:
+    """From c >= abs(s) at every coordinate, for a scalar c, c >= norm(s): the largest entry is one of them."""
+    (s, limit), (at_each_entry,) = proof.terms, proof.premises
+    require(not context.normal.statement.varies(limit), "the bound must be a scalar")
+    check(context.everywhere, at_each_entry, ge(limit, Expr("abs", s)))
+    return context.read(ge(limit, Expr("maxnorm", s)))
+
+
+def interval(context: Context, x: Expr, a: Expr, b: Expr, strict: bool) -> Context:
+    """Any real x between a and b. Like a case, that may hold at only some outcomes and coordinates."""
+    require(x.label.startswith(REAL), "a derivative is taken in a real number")
+    compare = gt if strict else ge
+    return context.binding(x.label).assuming(compare(x, context.scoped(a))).assuming(compare(context.scoped(b), x))
+
+
+def _monotone(context: Context, proof: Proof) -> Fact:
+    """The mean value theorem: from b >= a, with f continuous on [a, b] and f' >= 0 on (a, b), f(b) >= f(a).
+
+    If b > a and f' > 0, then f(b) > f(a).
+    """
+    (f, a, b), (ordered, is_continuous, is_smooth, rises) = proof.terms, proof.premises
+    x = bound(proof.name)
+    derivative = Derivative(context.normal, x)
+    slope = derivative.of(f)
+    continuous, smooth = Expr("and", *derivative.continuous), Expr("and", *derivative.smooth)
+    check(interval(context, x, a, b, strict=False), is_continuous, continuous)
+    inside = interval(context, x, a, b, strict=True).having(continuous)
+    check(inside, is_smooth, smooth)
+    inside = inside.having(smooth)
+    width, rise = derive(context, ordered), derive(inside, rises)
+    require(width.value == context.value(b - a) and rise.value == inside.value(slope), "this is not the derivative")
+    change = context.value(substitute(f, {x: b}) - substitute(f, {x: a}))
+    return Fact(change, ">" if width.sign == rise.sign == ">" else ">=")
+
+
 def _sum(context: Context, proof: Proof) -> Fact:
     """From a[t] >= 0 on a range, the sum is not negative. It is not strict, since the range may be empty."""
     (formula,) = proof.terms
@@ -229,7 +288,7 @@ def _each(context: Context, proof: Proof, goal: Expr) -> None:
 
 def inductive(context: Context, goal: Expr, label: str) -> tuple[Context, Expr]:
     """For a `ForAll`: any index of its range, with the goal known at all earlier ones; and the goal at that index."""
-    require(goal.op == "ForAll" and not label.startswith(POINT), "induction needs a `ForAll`")
+    require(goal.op == "ForAll" and not label.startswith((POINT, REAL)), "induction needs a `ForAll`")
     n, (body, low, high) = bound(label), goal.args
     known = [ge(n, context.normal.index(low))]
     if high is not FOREVER:
@@ -290,6 +349,9 @@ DERIVATIONS: dict[str, Callable[[Context, Proof], Fact]] = {
     "apart": _apart,
     "mean": _mean,
     "trace": _trace,
+    "entry": _entry,
+    "largest": _largest,
+    "monotone": _monotone,
     "sum": _sum,
     "infimum": _infimum,
 }

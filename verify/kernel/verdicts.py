@@ -72,7 +72,7 @@ def wording(statement: Statement) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
-def failure(statement: Statement, data: Any, formula: Expr | None) -> Failure | None:
+def failure(statement: Statement, data: Any, formula: Expr | None, only_in_leaps: bool = False) -> Failure | None:
     """Check that an instance meets the hypotheses, and say where it breaks the formula; None if it surely holds.
 
     A long run is first bounded in leaps, which is quick but coarse, and only then taken step by step.
@@ -83,6 +83,7 @@ def failure(statement: Statement, data: Any, formula: Expr | None) -> Failure | 
         if any(abs(horizon) > LONG for horizon in horizons):
             with suppress(Rejected):
                 return _failure(Leaps(statement, witness), formula)
+            require(not only_in_leaps, "no bound on a long run settles it")
         return _failure(Evaluation(statement, witness), formula)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..models.exact import Affine, Profile, Separable, Vector, inner
 from ..models.reals import rational
 from ..theories import RANDOM
 
-MAX_DIMENSION, MAX_LIST = 16, 64
+MAX_DIMENSION, MAX_LIST = 10_000, 64
 
 
 def _table(data: Any, *keys: str) -> Mapping[str, Any]:
@@ -33,6 +33,9 @@ def _list(data: Any, length: int | None = None) -> list[Any]:
 
 
 def _vector(data: Any, d: int) -> Vector:
+    if isinstance(data, Mapping):
+        given = _table(data, "first", "rest")
+        return (rational(given.get("first", 0)), *[rational(given.get("rest", 0))] * (d - 1))
     return tuple(map(rational, _list(data, d))) if isinstance(data, list | tuple) else (rational(data),) * d
 
 
@@ -50,12 +53,16 @@ def _function(data: Any, d: int, is_map: bool) -> Separable | Affine:
             tuple(_vector(_list(row), d) for row in _list(given["matrix"], d)), _vector(given.get("offset", 0), d)
         )
     given = dict(_table(data, "axes", "rotation", "height", "knots", "curvatures", "slope"))
-    identity = [[int(i == j) for j in range(d)] for i in range(d)]
-    rotation = tuple(_vector(_list(row), d) for row in _list(given.pop("rotation", identity), d))
-    require([[inner(a, b) for a in rotation] for b in rotation] == identity, "a rotation must be orthogonal")
+    rotation = None
+    if "rotation" in given:
+        rotation = tuple(_vector(_list(row), d) for row in _list(given.pop("rotation"), d))
+        identity = [[int(i == j) for j in range(d)] for i in range(d)]
+        products = [[inner(a, b) for a in rotation] for b in rotation]
+        require(products == identity, "a rotation must be orthogonal")
+        rotation = None if list(map(list, rotation)) == identity else rotation
     height = rational(given.pop("height", 0))
-    axes = _list(_table(given, "axes")["axes"], d) if "axes" in given else [given] * d
-    return Separable(tuple(map(_profile, axes)), rotation, height)
+    axes = tuple(map(_profile, _list(_table(given, "axes")["axes"], d))) if "axes" in given else (_profile(given),) * d
+    return Separable(axes, rotation, height)
 
 
 @dataclass(frozen=True)
@@ -63,18 +70,20 @@ class Witness:
     """At each time one of a few outcomes is drawn, independently, with these probabilities.
 
     `values` has, for a name and an index (None for all others), its value at each outcome.
+    `echoes` has, for a noise, a factor for each outcome of the time before. So its law may depend on the past.
     """
 
     dimension: int
     probabilities: Vector
     values: Mapping[Key, tuple[Any, ...]]
+    echoes: Mapping[str, Vector] = field(default_factory=dict)
 
     def outcomes(self, key: Key) -> tuple[Any, ...]:
         return self.values.get(key) or self.values[key[0], None]
 
     @staticmethod
     def read(data: Any, statement: Statement) -> Witness:
-        given = _table(data, "dimension", "probabilities", "values")
+        given = _table(data, "dimension", "probabilities", "values", "echoes")
         d = given.get("dimension", 1)
         require(type(d) is int and 1 <= d <= MAX_DIMENSION, f"the dimension must be from 1 to {MAX_DIMENSION}")
         probabilities = tuple(map(rational, _list(given.get("probabilities", [1]))))
@@ -91,7 +100,11 @@ class Witness:
             count = len(probabilities) if kind in RANDOM else 1
             outcomes = [None] * count if value is None else _list(value, count) if kind in RANDOM else [value]
             values[label, index] = tuple(_value(outcome, kind, d) for outcome in outcomes)
-        return Witness(d, probabilities, values)
+        timed = [label for label in statement.names("noise") if statement.declared[label].indexed]
+        echoes = {
+            label: _vector(row, len(probabilities)) for label, row in _table(given.get("echoes", {}), *timed).items()
+        }
+        return Witness(d, probabilities, values, echoes)
 
 
 def _key(text: str, statement: Statement) -> Key:

@@ -67,6 +67,12 @@ def meaning(e: Expr) -> Expr | None:
     return _at(operation.over, operation.meaning, e) if operation and operation.meaning else None
 
 
+def slope(e: Expr) -> Expr | None:
+    """The derivative of an operation in its one argument, if it is declared."""
+    operation = OPERATIONS.get(e.op)
+    return _at(operation.over, operation.slope, e) if operation and operation.slope else None
+
+
 @cache
 def conditions(e: Expr) -> tuple[Expr, ...]:
     """The relations under which a declared operation is defined, if its arguments are."""

@@ -11,7 +11,7 @@ from ..theories.declarations import DIAGONAL, ENTRIES, INTEGER, MAP, SCALAR, VEC
 from .errors import Rejected
 from .names import Declared, Definition
 from .schemas import consequences, limits_of
-from .tree import BINDERS, INDEX, POINT, RELATIONS, ZERO, Expr, at, bound, name, substitute
+from .tree import BINDERS, INDEX, POINT, REAL, RELATIONS, ZERO, Expr, at, bound, name, substitute
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Statement:
         if e.op == "num":
             return SCALAR
         if e.op == "bound":
-            return VECTOR if e.label.startswith(POINT) else INTEGER
+            return {POINT: VECTOR, REAL: SCALAR}.get(e.label[:1], INTEGER)
         if e.op == "call":
             return VECTOR if self.sort(e.args[0]) == MAP else SCALAR
         if e.op not in (*OPERATIONS, "E", "and", *BINDERS, *RELATIONS):

@@ -9,7 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from .errors import InputError
 
 Parsed = Tree[Token]
-MAX_LENGTH, MAX_DEPTH = 20_000, 100
+MAX_LENGTH, MAX_DEPTH = 20_000, 160
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NAME = rf"[^\W\d{SUPERSCRIPTS}](?:[^\W{SUPERSCRIPTS}]|[\u0300-\u036f])*"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 BINDERS = ("Sum", "Product", "ForAll")
 RELATIONS = ("<=", "<", ">=", ">", "==")
-POINT = "→"
+POINT, REAL = "→", "·"  # they mark a bound name as a vector or a real number; any other is a whole number
 
 
 class Expr:

@@ -79,17 +79,22 @@ def probes(profiles: Sequence[Profile]) -> list[Real]:
 
 @dataclass(frozen=True)
 class Separable:
-    """height + the sum of `axes[i]` at the inner product of x with row i of the orthogonal `rotation`."""
+    """height + the sum of `axes[i]` at the inner product of x with row i of the orthogonal `rotation`, if any."""
 
     axes: tuple[Profile, ...]
-    rotation: tuple[Vector, ...]
+    rotation: tuple[Vector, ...] | None
     height: Real
 
+    def _along_axes(self, x: Vector) -> Vector:
+        return x if self.rotation is None else tuple(inner(row, x) for row in self.rotation)
+
     def value(self, x: Vector) -> Real:
-        return self.height + sum(p.value(inner(row, x)) for p, row in zip(self.axes, self.rotation, strict=True))
+        return self.height + sum(p.value(u) for p, u in zip(self.axes, self._along_axes(x), strict=True))
 
     def gradient(self, x: Vector) -> Vector:
-        slopes = [p.derivative(inner(row, x)) for p, row in zip(self.axes, self.rotation, strict=True)]
+        slopes = tuple(p.derivative(u) for p, u in zip(self.axes, self._along_axes(x), strict=True))
+        if self.rotation is None:
+            return slopes
         return tuple(inner(column, slopes) for column in zip(*self.rotation, strict=True))
 
     def infimum(self) -> Real:

@@ -1,7 +1,7 @@
 """Draw instances that meet a claim's hypotheses, boundaries included."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -50,10 +50,32 @@ def shapes(statement: Statement, rng: np.random.Generator) -> Iterator[Shape]:
         )
 
 
+def far_shapes(statement: Statement) -> Iterator[Shape]:
+    """Shapes in which a wrong factor shows: extreme numbers, dependent noise, many dimensions, and long runs."""
+    has_vectors = bool(set(statement.declared) - set(statement.names("scalars", "integers")))
+    outcomes, integers = 2 if statement.names(*RANDOM) else 1, statement.names("integers")
+
+    def at(horizon: int) -> dict[str, int]:
+        return dict.fromkeys(integers, horizon)
+
+    for horizon in (1, 2, 3):
+        yield Shape(1, outcomes, at(horizon), bent=horizon == 3, extreme=True)
+    if any(statement.declared[label].indexed for label in statement.names("noise")):
+        yield from (Shape(1, 2, at(horizon), varying=horizon == 3, echoing=True) for horizon in (2, 3, 4))
+    for dimension in (4, 16, 100, 900) if has_vectors else ():
+        yield Shape(dimension, outcomes, at(2))
+    for horizon in (8, 12) if outcomes > 1 and integers else ():
+        yield Shape(1, 2, at(horizon))
+    for horizon in (64, 400, 1999) if integers else ():
+        yield Shape(1, 1, at(horizon))
+        yield from (Shape(1, 1, {**at(1), label: horizon}) for label in integers if len(integers) > 1)
+
+
 def draw(statement: Statement, shape: Shape, rng: np.random.Generator) -> Population | None:
     """Admissible instances of a shape, or None if none were found."""
     steps = max([1, *shape.integers.values()])
     rows = max(32, min(_ROWS, 4 * _ROWS // shape.outcomes ** min(steps + 1, 8)))
+    rows = min(rows, max(16, 20_000 // shape.dimension), 96 if shape.is_long else rows)
     try:
         population = repair(Population(statement, shape, rows, rng))
         chosen = np.flatnonzero(Enumerated(population).admissible())
@@ -95,7 +117,7 @@ def _tasks(one: Population) -> Iterator[tuple[Instances, list[Gene]]]:
         return list(run.used)
 
     for clause in (clause for formula in one.statement.assume for clause in clauses(formula)):
-        if instances := list(Enumerated(one).instances(clause, {})):
+        if instances := list(islice(Enumerated(one).instances(clause, {}), 4 if one.shape.is_long else None)):
             used = genes(instances)
             if any(
                 gene[1] is not None and one.statement.declared[gene[0]].kind in ("scalars", "vectors") for gene in used

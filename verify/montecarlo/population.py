@@ -19,7 +19,7 @@ from ..theories.declarations import Limit
 from .engine import Run, constant, room
 
 Gene = tuple[str, Any, str]  # a name, its index, and which part of its value
-MAX_ENTRIES = 1_500_000
+MAX_ENTRIES, MAX_OPERATIONS = 1_500_000, 100_000
 _ELSEWHERE = 10**6  # an index near this one stands for all those that have no value of their own
 _SIZES = np.array([1, 1, 1, 1, 1, 2, 2, 1 / 2, 1 / 2, 3, 4, 1 / 4, 3 / 2, 3 / 4, 1 / 3, 2 / 3, 5, 1 / 10, 9 / 10, 10])
 _PARTS = {  # the values that are drawn, and the range that a search may explore
@@ -35,6 +35,7 @@ _PARTS = {  # the values that are drawn, and the range that a search may explore
     "share": (np.array([0, 0, 0, 1, 1, 1, 1, 1 / 2, 1 / 4, 3 / 4, 1 / 10, 9 / 10]), 0, 1),
     "tangent": (np.array([0, 0, 1, 1, 1 / 2, -1 / 2, 1 / 3, -1 / 3, 2 / 3, 1 / 5, 1 / 7, 2, 3 / 4]), -np.inf, np.inf),
 }
+_DECADES = [0, 0, 0, 1, 2, 3, 4, 6, 9, -1, -2, -3, -4, -6]
 _UNIT = {1: [1.0], 2: [3 / 5, 4 / 5], 3: [1 / 3, 2 / 3, 2 / 3]}
 
 
@@ -44,7 +45,11 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True)
 class Shape:
-    """What the instances of a batch share. Without `varying`, a random sequence has one law."""
+    """What the instances of a batch share. Without `varying`, a random sequence has one law.
+
+    With `echoing`, the size of a noise depends on the last outcome. With `extreme`, numbers are far from 1.
+    In a dimension above 3, the coordinates after the first are equal; in a long run, so are a sequence's later members.
+    """
 
     dimension: int
     outcomes: int
@@ -52,6 +57,16 @@ class Shape:
     bent: bool = False
     varying: bool = False
     turning: bool = False
+    echoing: bool = False
+    extreme: bool = False
+
+    @property
+    def is_wide(self) -> bool:
+        return self.dimension > 3
+
+    @property
+    def is_long(self) -> bool:
+        return any(abs(n) > 50 for n in self.integers.values())
 
 
 @dataclass
@@ -106,6 +121,7 @@ class Enumerated(Run):
         self.axes: dict[int, int] = {}
         self.functions: dict[Key, Pieces | Turning] = {}
         self.building: set[str] = set()  # the names whose limits are being evaluated
+        self.operations = 0
         self.used: dict[Gene, None] = {}
         self.valid = np.ones(population.size, dtype=bool)
 
@@ -118,10 +134,20 @@ class Enumerated(Run):
 
     def gene(self, key: Key, part: str, *shape: int) -> Array:
         population, name = self.population, (*key, part)
+        kind, is_wide = part.split()[0], self.shape.is_wide and shape[-1] == self.shape.dimension
         if name not in population.genes:
-            population.genes[name] = population.rng.choice(_PARTS[part.split()[0]][0], (population.size, *shape))
+            own = (*shape[:-1], 2 if part == "entry" else 1) if is_wide else shape
+            gene = population.rng.choice(_PARTS[kind][0], (population.size, *own))
+            if is_wide and part == "entry":  # half of the vectors are flat
+                gene[::2, ..., 0] = gene[::2, ..., 1]
+            if self.shape.extreme and kind in ("number", "entry"):
+                gene *= 10.0 ** population.rng.choice(_DECADES, (population.size, *[1] * len(own)))
+            population.genes[name] = gene
         self.used[name] = None
-        return population.genes[name]
+        gene = population.genes[name]
+        if is_wide:
+            return np.concatenate([gene[..., :1], np.repeat(gene[..., -1:], shape[-1] - 1, axis=-1)], axis=-1)
+        return gene
 
     def require(self, met: Array) -> None:
         self.valid = self.valid & self.each_instance(met).all(axis=0)
@@ -132,6 +158,8 @@ class Enumerated(Run):
         return np.swapaxes(full, -1, -2).reshape(-1, self.population.size)
 
     def span(self, binder: Expr, at: Indices) -> range:
+        if binder.args[2].op == "forever":
+            return range(first := self.whole(binder.args[1], at), first + 3)
         if len(span := super().span(binder, at)) > 2000:
             raise TooLarge
         return span
@@ -141,9 +169,17 @@ class Enumerated(Run):
         indices = index if isinstance(index, tuple) else (index or 0,)
         if label in self.statement.declared and all(abs(i - _ELSEWHERE) < 2000 for i in indices):
             return label, None
+        if self.shape.is_long and self.statement.kind(e) and max(indices) > 1:
+            return (label, index) if self.statement.declared[label].drawn else (label, None)
         if any(abs(i) > 2000 for i in indices):
             raise TooLarge
         return label, index
+
+    def compute(self, e: Expr, at: Indices) -> Array:
+        self.operations += 1
+        if self.shape.is_long and self.operations > MAX_OPERATIONS:
+            raise TooLarge
+        return super().compute(e, at)
 
     def refuse(self, what: str) -> NoReturn:
         raise TooLarge
@@ -203,7 +239,11 @@ class Enumerated(Run):
                 return constant(self.shape.integers[key[0]])
             case "vectors":
                 return self.gene(key, "entry", self.shape.dimension)
-        return self.on_axis(self.drawn(key), time_of(key))
+        value = self.on_axis(self.drawn(key), time_of(key))
+        if self.shape.echoing and self.statement.declared[key[0]].kind == "noise":
+            factors = self.gene((key[0], None), "share echo", self.shape.outcomes).T[:, :, None]
+            return value * self.on_axis(factors, time_of(key) - 1)
+        return value
 
     def drawn(self, key: Key) -> Array:
         """The outcomes of a noise or scaling."""
@@ -239,7 +279,7 @@ class Enumerated(Run):
         high = reduce(np.minimum, [*smooth, *(np.where(a > 0, 1 / a, np.inf) for a in firm)], constant(np.inf))
         steep = reduce(np.minimum, self.limit_values(key, Limit.SLOPE), constant(np.inf))
         self.require((low <= high) & (steep >= 0))
-        return low, high, steep * np.array(_UNIT[self.shape.dimension])
+        return low, high, steep * np.array(_UNIT.get(self.shape.dimension, [self.shape.dimension**-0.5]))
 
     def _pieces(self, key: Key) -> Pieces:
         statement, d, label = self.statement, self.shape.dimension, key[0]
@@ -269,7 +309,7 @@ class Enumerated(Run):
             )
             curvatures[0] = curvatures[3] = 0 * curvatures[0]
         self.require(floor <= high)
-        tangent = self.gene(key, "tangent", 1) if d > 1 else constant(0)
+        tangent = self.gene(key, "tangent", 1) if d > 1 and not self.shape.is_wide else constant(0)
         pieces = Pieces(
             tangent,
             self.gene(key, "shift centre", d),
@@ -357,8 +397,10 @@ class Enumerated(Run):
         ).min(axis=0)
         return result
 
-    def least_margin(self, formula: Expr) -> Array:
-        margins = [self.margin(*instance) for clause in clauses(formula) for instance in self.instances(clause, {})]
+    def least_margin(self, formula: Expr, at: Indices | None = None) -> Array:
+        margins = [
+            self.margin(*instance) for clause in clauses(formula) for instance in self.instances(clause, at or {})
+        ]
         return reduce(np.minimum, margins, np.ones(self.population.size))
 
     def holds(self, relation: Expr, at: Indices) -> Array:

@@ -1,24 +1,26 @@
 """Simulate a claim that has no experiment: draw instances, and look for the one that comes closest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
 
+from ..language.evaluating import Indices
 from ..language.printing import text
 from ..language.statement import Statement
-from ..language.tree import Expr, clauses
+from ..language.tree import REAL, Expr, clauses
 from ..language.units import mismatches, terms_of
 from ..models.batched import Array
-from .drawing import draw, repair, shapes
+from .drawing import draw, far_shapes, repair, shapes
 from .engine import room
 from .population import Enumerated, Population, TooLarge
 from .statistics import Outcome, Simulation, share
 
 ALLOWANCE = 1e-6  # for rounding, in the hypotheses as well as in the conclusion
 _NO_MARGIN = 2.0
+_INDICES, _REALS = (0, 1, 2, 3), (-3, -0.7, -0.2, 0.1, 0.4, 0.9, 1.5, 4)
 
 
 def margins(population: Population, formula: Expr) -> Array:
@@ -27,6 +29,15 @@ def margins(population: Population, formula: Expr) -> Array:
         return Enumerated(population).least_margin(formula)
     except TooLarge:
         return np.ones(population.size)
+
+
+def _fails(run: Enumerated, formula: Expr, cases: Sequence[Expr], at: Indices) -> bool:
+    met = np.ones(run.population.size, dtype=bool)
+    for case in cases:
+        met &= run.holds(case, at)
+        if not met.any():
+            return False
+    return bool((met & (run.least_margin(formula, at) < -1e-4)).any())
 
 
 @dataclass
@@ -40,6 +51,7 @@ class Survey:
 
     def __post_init__(self) -> None:
         self.rng = np.random.default_rng(self.seed)
+        self._runs: list[Enumerated] = []
         self.shapes = shapes(self.statement, self.rng)
 
     def up_to(self, rounds: int) -> Iterator[Population]:
@@ -51,11 +63,32 @@ class Survey:
                 self.batches.append(batch)
                 yield batch
 
-    def breaks(self, formula: Expr) -> bool:
-        """Whether one of the first instances clearly fails a formula."""
-        return any(
-            (margins(batch.rows(np.arange(min(batch.size, 64))), formula) < -1e-4).any() for batch in self.batches[:8]
-        )
+    def breaks(self, formula: Expr, cases: Sequence[Expr] = ()) -> bool:
+        """Whether one of the first instances clearly fails a formula, where it meets the `cases`.
+
+        A few values are tried for each free index or real number.
+        """
+        free = sorted(formula.free.union(*(case.free for case in cases)))
+        places = list(product(*(_REALS if label.startswith(REAL) else _INDICES for label in free)))
+        for run in self._probes():
+            for place in places[:: 1 + len(places) // 12]:
+                with suppress(TooLarge):
+                    if _fails(run, formula, cases, dict(zip(free, place, strict=True))):
+                        return True
+        return False
+
+    def _probes(self) -> list[Enumerated]:
+        """Runs on a few rows of the first batches. They remember what they have evaluated."""
+        for batch in self.batches[len(self._runs) : 8]:
+            self._runs.append(Enumerated(batch.rows(np.arange(min(batch.size, 64)))))
+        return self._runs
+
+    def far(self, tick: Callable[[], None]) -> Iterator[Population]:
+        """Batches of shapes that are too dear for every claim. They are not kept."""
+        for shape in far_shapes(self.statement):
+            tick()
+            if batch := draw(self.statement, shape, self.rng):
+                yield batch
 
     def rescaled(self) -> Iterator[Population]:
         """The first batches in very different units, if a term of `show` scales differently from the rest."""

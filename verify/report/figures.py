@@ -99,7 +99,7 @@ def evidence(simulations: Sequence[Simulation]) -> str | None:
 
 def _curve(axes: Any, claim: Claim, witness: Witness, label: str, f: Separable) -> None:
     """The function along its first axis, with the declared points on it."""
-    profile, direction = f.axes[0], f.rotation[0]
+    profile, direction = f.axes[0], f.rotation[0] if f.rotation else (1, *[0] * (witness.dimension - 1))
     points = {
         k: witness.values[k, None][0]
         for k in claim.statement.names("vectors")

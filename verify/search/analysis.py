@@ -1,20 +1,22 @@
 """Add what the laws say of each root, log, power, maximum, norm and scaling in a scene."""
 
 from collections.abc import Callable
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
+from ..kernel import proofs
 from ..kernel.algebra import tree
-from ..kernel.proofs import Proof, plus, times
-from ..language.tree import ONE, ZERO, Expr, gap, ge
+from ..kernel.proofs import plus, times
+from ..language.tree import ONE, ZERO, Expr, body_at, both, bound, clauses, for_all, fresh, gap, ge, gt
+from .averages import Prove
 from .evident import evident, summed
-from .exponentials import about_exp, about_log, about_power, about_series, logs_together
+from .exponentials import about_exp, about_log, about_power, about_series
+from .gathering import instance
 from .norms import about_largest_entry, about_norm
 from .properties import laws_of
 from .radicals import about_inverse, about_maximum, about_root, about_trace
 from .scene import CROWD, Scene
 from .terms import closed_nodes, deep_atoms
-
-Prove = Callable[[Scene, Expr], Proof | None]
+from .unfolding import range_terms
 
 
 def analyse(scene: Scene, prove: Prove, series: bool = False, wide: bool = False) -> None:
@@ -31,7 +33,7 @@ def analyse(scene: Scene, prove: Prove, series: bool = False, wide: bool = False
             break
         done.append(atom)
         _RULES[_kind(atom, scene)](scene, atom, [a for a in done[:-1] if a.op == atom.op and a in atoms])
-    logs_together(scene)
+    _entries(scene)
     _weighted_squares(scene)
     for atom in deep_atoms(*scene.values) if series else []:
         about_series(scene, atom)
@@ -60,14 +62,52 @@ def _signs_by_form(scene: Scene, prove: Prove) -> None:
         if any(side is ZERO for side in scene.goal.args)
         else set()
     )
-    for e in (e for e in sums if e.op == "Sum"):
-        for high in (e.args[2], e.args[2] - 1):
-            if proof := evident(Expr("Sum", e.args[0], e.args[1], high, label=e.label), scene):
-                scene.add(proof)
-            elif e in under_root and (
-                proof := prove(scene, lemma := Expr("ForAll", ge(e.args[0]), e.args[1], high, label=e.label))
-            ):
-                scene.add(summed(lemma, proof))
+    for e in sums:
+        if e.op == "Product":
+            _sign_of_product(scene, e, prove)
+        else:
+            _sign_of_sum(scene, e, prove if e in under_root else lambda *_: None)
+
+
+def _sign_of_sum(scene: Scene, e: Expr, prove: Prove) -> None:
+    """With and without its last term. It is positive if that term is, and the rest is not negative."""
+    body, low, last = e.args
+    proof = None
+    for high in (last, last - 1):
+        proof = evident(Expr("Sum", body, low, high, label=e.label), scene)
+        if not proof:
+            lemma = for_all(ge(body), e.label, low, high)
+            proof = (found := prove(scene.context, lemma)) and summed(lemma, found)
+        scene.add(proof)
+    equation = proof and scene.use("last term", *range_terms(e))
+    if proof and equation and (positive := prove(scene.context, gt(body_at(e, last)))):
+        scene.note(gt(e), plus(equation, proof, proofs.shown(gt(body_at(e, last)), positive)))
+
+
+def _sign_of_product(scene: Scene, e: Expr, prove: Prove) -> None:
+    """A product has the sign of its factors, and lies on their side of 1: by induction."""
+    body, low, high = e.args
+    n = bound(fresh("n", scene.context.indices | e.free | {e.label}))
+    so_far = Expr("Product", body, low, n, label=e.label)
+    for kinds in ([gt, ge], [lambda a: ge(a, 1), lambda a: both(ge(a), ge(ONE, a))]):
+        for kind in kinds:
+            factors_have = for_all(kind(body), e.label, low, high)
+            if scene.looks_false(factors_have) or not (first := prove(scene.context, factors_have)):
+                continue
+            lemma = for_all(kind(so_far), n.label, low - 1, high)
+            if proof := prove(scene.context.having(factors_have), lemma):
+                scene.have(lemma, proofs.have(factors_have, first, proof))
+                for clause, end in product(clauses(lemma), (high, high - 1)):
+                    scene.add(instance(scene, clause, end))
+                break
+
+
+def _entries(scene: Scene) -> None:
+    """For a goal about one coordinate: an entry that is not negative is at most the sum of all."""
+    if scene.statement.varies(scene.goal) and scene.context.outer is None:
+        for e in deep_atoms(*scene.values, *(fact.value for fact in scene.facts)):
+            if e.op == "trace" and (proof := scene.shows(ge(e.args[0]))):
+                scene.add(proofs.entry(proof))
 
 
 def _weighted_squares(scene: Scene) -> None:

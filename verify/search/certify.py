@@ -79,14 +79,14 @@ class Search:
         models: Mapping[Expr, Proof] | None = None,
         blind: bool = False,
     ) -> None:
-        self.statement, self.budget, self.lemmas = statement, budget, lemmas
+        self.statement, self.budget, self.lemmas, self.blind = statement, budget, lemmas, blind
         self.formulas = {str(i): step.formula for i, step in enumerate(statement.steps, 1)} | {"show": statement.show}
         self.refuter = Refuter(statement, self.formulas, budget, seed)
         self.survey = self.refuter.survey
         if blind:
             self.survey.rounds = LAST_DRAWS
         context = Context.of(statement, {title: statement.cited[title] for title in lemmas})
-        self.lines = Lines(context, Prover(Workshop(budget), strategies, self.survey.breaks), models or {})
+        self.lines = Lines(context, Prover(Workshop(budget, self.survey), strategies), models or {})
         self.stuck: dict[str, Expr] = dict(self.formulas)
         self.timed_out = False
 
@@ -136,15 +136,20 @@ class Search:
                 del self.stuck[key]
 
     def _attack(self, key: str, formula: Expr) -> bool:
-        """Among many facts, first glance at every strategy, so that none uses up the work of the others."""
+        """First glance at every strategy, so that none uses up the work of the others."""
         lines, refuter = self.lines, self.refuter
         citations = self.statement.steps[int(key) - 1].citations if key != "show" else ()
-        if any(fact.op == "ForAll" for fact in lines.context.facts):
-            with lines.prover.glancing():
-                if lines.add(formula, Effort.FULL, WORK / 3, citations):
-                    return True
-            refuter.among(self.survey.up_to(LATER_DRAWS), self.stuck)
-            for doubted in ("show", key):
-                refuter.among(refuter.closer(doubted), dict.fromkeys([doubted, key]))
+        lines.prover.was_cut_short = False
+        with lines.prover.glancing():
+            before = self.budget.spent
+            if lines.add(formula, Effort.FULL, WORK / (4 if "show" in refuter.false else 1.5), citations):
+                return True
+        if key == "show" and not self.blind:
+            refuter.go_far()
+        if not lines.prover.was_cut_short and self.budget.spent < before + WORK / 4:
+            return False
+        refuter.among(self.survey.up_to(LATER_DRAWS), self.stuck)
+        for doubted in ("show", key):
+            refuter.among(refuter.closer(doubted), dict.fromkeys([doubted, key]))
         work = WORK / 4 if "show" in refuter.false else WORK
         return key not in refuter.witnesses and lines.add(formula, Effort.FULL, work, citations)

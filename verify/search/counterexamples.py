@@ -1,6 +1,8 @@
 """Turn instances that fail in floating point into simple exact ones, for the kernel to check."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -23,6 +25,8 @@ Witness = dict[str, Any]
 def _rational(x: Any, nudge: int = 0) -> Fraction:
     """The simple fraction that a float stands for; or else a near one, moved a little up or down."""
     exact = Fraction(float(x))
+    if 0 < abs(exact) < 1e-2 and (short := Fraction(f"{x:.6g}")) and abs(short / exact - 1) < 1e-14:
+        return short
     for limit in (100, 10**4, 10**7):
         if abs((simple := exact.limit_denominator(limit)) - exact) <= 2e-13 * max(1.0, abs(float(x))) / (
             1 + limit // 10**6 * 10
@@ -35,7 +39,7 @@ class _Exporter:
     """Reads the one instance of a population as the plain data that the kernel takes."""
 
     def __init__(self, one: Population, formula: Expr | None, nudge: int) -> None:
-        self.run, self.nudge, self.d = Enumerated(one), nudge, one.shape.dimension
+        self.run, self.nudge, self.d = Enumerated(one), nudge, 2 if one.shape.is_wide else one.shape.dimension
         self.run.admissible()
         if formula:
             self.run.least_margin(formula)
@@ -43,7 +47,13 @@ class _Exporter:
         self.probabilities = [w / sum(weights) for w in weights]
 
     def vector(self, x: Array) -> list[Fraction]:
-        return [_rational(entry) for entry in np.broadcast_to(x, (1, self.d))[0]]
+        """In a wide shape, only the first coordinate and one of the others."""
+        return [_rational(entry) for entry in np.broadcast_to(x, (1, self.run.shape.dimension))[0, : self.d]]
+
+    def written(self, v: list[Fraction]) -> Any:
+        if not self.run.shape.is_wide:
+            return v
+        return v[0] if v[0] == v[1] else {"first": v[0], "rest": v[1]}
 
     def with_mean(self, outcomes: list[list[Fraction]], mean: list[Fraction]) -> list[list[Fraction]]:
         """The same outcomes, with the last one set so that the mean is exact."""
@@ -82,6 +92,8 @@ class _Exporter:
             axes.append(
                 {"knots": [k for k, _ in kept], "curvatures": [curvatures[0], *(c for _, c in kept)], "slope": slope}
             )
+        if self.run.shape.is_wide:
+            return {**axes[0], "height": 0}
         turned = {"rotation": self.rotation(f.tangent)} if f.tangent.item() else {}
         return {**(axes[0] if self.d == 1 else {"axes": axes}), **turned, "height": height}
 
@@ -91,11 +103,12 @@ class _Exporter:
             case "scalars" | "integers":
                 return _rational(run.given(key).item(), self.nudge)
             case "vectors":
-                return self.vector(run.given(key))
+                return self.written(self.vector(run.given(key)))
             case "scalings":
-                return [self.vector(outcome) for outcome in run.drawn(key)]
+                return [self.written(self.vector(outcome)) for outcome in run.drawn(key)]
             case "noise":
-                return self.with_mean([self.vector(outcome) for outcome in run.drawn(key)], [Fraction(0)] * self.d)
+                vectors = [self.vector(outcome) for outcome in run.drawn(key)]
+                return list(map(self.written, self.with_mean(vectors, [Fraction(0)] * self.d)))
             case "samples":
                 sample = run.sample(key)
                 outcomes = [self.coefficients(sample, i) for i in range(len(self.probabilities))]
@@ -120,8 +133,11 @@ class _Exporter:
             is_read = any(gene[:2] == (label, None) for gene in self.run.used)
             if is_read or not declared.indexed or declared.kind not in ("scalars", "vectors"):
                 values[declared.key(label)] = self.value((label, None))
-        random = {"probabilities": self.probabilities} if statement.names(*RANDOM) else {}
-        result: Witness = _as_text({"dimension": self.d, **random, "values": values})
+        random: Witness = {"probabilities": self.probabilities} if statement.names(*RANDOM) else {}
+        if self.run.shape.echoing:
+            genes = {label: self.run.gene((label, None), "share echo", 2) for label in statement.names("noise")}
+            random["echoes"] = {label: list(map(_rational, gene[0])) for label, gene in genes.items()}
+        result: Witness = _as_text({"dimension": self.run.shape.dimension, **random, "values": values})
         return result
 
 
@@ -175,7 +191,7 @@ def _breaks(margin: Array, undefined: bool) -> Array:
 
 def simplify(one: Population, formula: Expr, undefined: bool) -> Population:
     """Round one number after another, for as long as the instance still breaks the formula."""
-    for _ in range(24):
+    for _ in range(2 if one.shape.is_long else 24):
         changes = []
         for key, gene in one.genes.items():
             low, high = one.limits(key)
@@ -244,4 +260,14 @@ def example(batch: Population) -> Witness | None:
         for row in np.argsort(complexity(batch), kind="stable")[:3]:
             if found := checked(batch.rows(np.array([row])), None):
                 return found[0]
+    return None
+
+
+def tightest(batch: Population, formula: Expr) -> Witness | None:
+    """The instance with the least room, with one value for all members of each sequence. It is not checked."""
+    margin = np.nan_to_num(margins(batch, formula), nan=9)
+    row = np.argmin(np.where(np.abs(margin) < 1e-13, 9, margin))
+    with suppress(TooLarge, ValueError, OverflowError):
+        witness = _Exporter(batch.rows(np.array([row])), formula, 0).witness()
+        return {**witness, "values": {k: v for k, v in witness["values"].items() if not re.search(r"\[-?\d", k)}}
     return None

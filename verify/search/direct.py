@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
 from ..kernel import proofs
-from ..kernel.algebra import Frac, factors, tree
+from ..kernel.algebra import ATOMS, Frac, factors, tree
 from ..kernel.proofs import NOTHING, Proof, law, plus, times
 from ..language.errors import Rejected
 from ..language.tree import ONE, Expr, ge
 from .combining.combination import Combination, cancelling
-from .facts import Known, as_fact
+from .facts import Known, as_fact, linked
 from .geometry import gram_matrices, lifted, lifts_of
+from .linear import by_constant_weights, with_products
+from .neighbourhoods import FEW
 from .norms import linear_in_norms, norms_in, products, sides, triangles
 from .properties import QUADRATIC, Role, law_facts
 from .scene import CROWD, Scene
@@ -20,11 +22,14 @@ LINEAR_WORK = 600
 
 
 class Direct:
-    """`points` are where the properties of each function may be used. Without `pairs`, only one at a time."""
+    """`points` are where the properties of each function may be used. Without `pairs`, only one at a time.
 
-    def __init__(self, scene: Scene, points: dict[Expr, list[Expr]], pairs: bool = True) -> None:
+    With `numbers`, the last resort is to take every moment in sight as a number.
+    """
+
+    def __init__(self, scene: Scene, points: dict[Expr, list[Expr]], pairs: bool = True, numbers: bool = False) -> None:
         self.scene, self.points, self.normal = scene, points if pairs else {}, scene.context.normal
-        self.single_points = points
+        self.single_points, self.numbers = points, numbers
         self.doubts: list[Frac] = []  # denominators of multipliers that may vanish
         self._squaring = False
 
@@ -49,6 +54,8 @@ class Direct:
             return NOTHING
         facts = [*scene.facts, *law_facts(scene, self.points, Role.SIGN)]
         at_one_point = law_facts(scene, self.single_points, Role.AT_A_POINT)
+        if len(facts) > FEW and (proof := by_constant_weights(goal, strict, facts, scene.workshop.budget)):
+            return proof
         if proof := self._linearly(goal, strict, [*facts, *at_one_point]):
             return proof
         moments = [a for a in goal.atoms if is_moment(a, self.normal)]
@@ -63,12 +70,27 @@ class Direct:
             for more, scalars in self._tiers(goal, facts):
                 if proof := self._combine(goal, strict, more, scalars):
                     return proof
-        proof = (
-            self._as_numbers(goal, strict, facts)
-            or self._without_denominator(goal, strict)
-            or self._by_squares(goal, strict)
+        proof = self._as_numbers(goal, strict, facts) or self._without_denominator(goal, strict)
+        proof = proof or self._by_squares(goal, strict)
+        proof = proof or (domain.by_contradiction(goal, strict) if goal and plain else None)
+        return proof or self._by_products(goal, strict, facts)
+
+    def _by_products(self, goal: Frac, strict: bool, facts: list[Known]) -> Proof | None:
+        if not self.numbers:
+            return None
+        facts = [*facts, *lifted(self.scene, facts, lifts_of(self.scene, goal))]
+        near = linked(goal.keys, (fact.value.keys for fact in facts))
+        facts = sorted(
+            (f for f in facts if f.value.keys & near or not goal), key=lambda f: len(f.value.keys - goal.keys)
         )
-        return proof or (domain.by_contradiction(goal, strict) if goal and plain else None)
+        budget = self.scene.workshop.budget
+        if proof := by_constant_weights(goal, strict, facts, budget):
+            return proof
+        moments = [ATOMS[key] for key in near if is_moment(ATOMS[key], self.normal)]
+        if goal and len(moments) <= 12 and (proof := self.scene.sign(goal, strict, moments, facts)):
+            return proof
+        budget.spend(100)
+        return by_constant_weights(goal, strict, with_products(goal, facts), budget)
 
     def _tiers(self, goal: Frac, facts: list[Known]) -> Iterator[tuple[list[Known], bool]]:
         scene = self.scene
@@ -95,7 +117,9 @@ class Direct:
     def _squared(self, facts: Sequence[Known]) -> Iterator[Known]:
         """From a <= b between sums of norms, a**2 <= b**2."""
         for fact in facts:
-            if len(fact.value.num) > 1 and linear_in_norms(fact.value, self.scene):
+            if len(fact.value.num) == 1 and fact.sign == ">" and linear_in_norms(fact.value, self.scene):
+                yield Known(fact.value * fact.value, ">", times(fact.proof, fact.proof))
+            elif len(fact.value.num) > 1 and linear_in_norms(fact.value, self.scene):
                 large, small = sides(fact.value, self.scene)
                 if large and small and (lower := self.scene.shows(ge(tree(small)))):
                     yield Known(

@@ -1,12 +1,12 @@
 """Facts about the logarithms, exponentials and powers in a scene."""
 
-from itertools import combinations_with_replacement, permutations
+from itertools import combinations_with_replacement
 from math import lcm
 
 from ..kernel import proofs
-from ..kernel.algebra import Frac, tree
+from ..kernel.algebra import Frac, factors, tree
 from ..kernel.proofs import Proof, law, plus, times
-from ..language.tree import ONE, ZERO, Expr, gt
+from ..language.tree import ONE, ZERO, Expr, eq, gt, term
 from .facts import coefficients
 from .radicals import about_inverse, enclose
 from .scene import Scene
@@ -31,29 +31,6 @@ def about_log(scene: Scene, atom: Expr, others: list[Expr]) -> None:
             if p is not q and a in (p, q) and (ratio := (value(top) / value(bottom)).constant) and ratio > 1:
                 scene.add(scene.use("log of a product", number := tree(Frac.of(ratio)), bottom))
                 enclose(scene, Expr("log", number))
-
-
-def logs_together(scene: Scene) -> None:
-    """Where the goal has whole multiples of logs, compare the products of their arguments."""
-    goal = scene.target
-    logs = [a for a in goal.atoms if a.op == "log" and a.key not in goal.denominator.keys]
-    weights = [coefficients(goal, a).get(1, Frac.of(0)) for a in logs]
-    ratios = [(w / weights[0]).constant for w in weights] if logs and all(weights) else [None]
-    if None in ratios:
-        return
-    unit = lcm(*(r.denominator for r in ratios if r))
-    counts = [int(r * unit) for r in ratios if r]
-    if not 2 < sum(map(abs, counts)) <= 8:
-        return
-    products = []
-    for side in (1, -1):
-        product, *others = [a.args[0] for a, n in zip(logs, counts, strict=True) for _ in range(n * side)] or [ONE]
-        for other in others:
-            scene.add(scene.use("log of a product", product, other))
-            product *= other
-        products.append(product)
-    for pair in permutations(products):
-        scene.add(scene.use("concavity of log", *pair))
 
 
 def about_exp(scene: Scene, atom: Expr, others: list[Expr]) -> None:
@@ -93,6 +70,8 @@ def _power_of_sum(scene: Scene, q: Expr, a: Expr, b: Expr) -> Proof | None:
 def about_power(scene: Scene, atom: Expr, others: list[Expr]) -> None:
     value, (q, a) = scene.context.value, atom.args
     scene.add(scene.use("power sign", q, a))
+    if not value(q):
+        scene.add(scene.use("power of zero", q, a))
     if as_exp := scene.use("power as exp", q, a):
         scene.add(plus(as_exp, law("exp sign", a * Expr("log", q))))
     if (even := value(a) / 2) and scene.context.normal.is_whole(even):
@@ -118,3 +97,62 @@ def about_power(scene: Scene, atom: Expr, others: list[Expr]) -> None:
     ):
         scene.add(below)
         scene.sources += [Expr("exp", a * (q - 1)), *(Expr("exp", e * sign) for e in logs for sign in (1, -1))]
+
+
+def take_apart(scene: Scene) -> None:
+    """Write logs of products as sums, and exponentials of sums as products, so that equal parts are equal atoms."""
+    done: set[Expr] = set()
+    for _ in range(20):
+        atoms = [a for a in deep_atoms(*scene.values, *(fact.value for fact in scene.facts)) if a.op in ("log", "exp")]
+        atom = next((a for a in atoms if a not in done), None)
+        if atom is None or scene.context.outer is not None:
+            return
+        done.add(atom)
+        if atom.op == "log":
+            _log_apart(scene, atom)
+        else:
+            _exp_apart(scene, atom, [a for a in atoms if a.op == "exp"])
+
+
+def _log_apart(scene: Scene, atom: Expr) -> None:
+    (a,) = atom.args
+    if a.op == "exp":
+        scene.rewrite_by("log of exp", *a.args)
+    elif a.op in ("pow", "root") and a in scene.context.value(a).atoms:
+        base, exponent = a.args
+        scene.rewrite_by("log of a power", base, exponent if a.op == "pow" else ONE / exponent)
+    elif a.op == "inv":
+        _rewrite_from(scene, atom, scene.use("log of a product", a, *a.args))
+    else:
+        value = scene.context.value(a)
+        content, parts = factors(value)
+        options = [part**sign for part, n in parts for sign in [1 if n > 0 else -1]] + [Frac.of(abs(content))]
+        for part in (side for option in options for side in (option, -option) if side not in (value, Frac.of(1))):
+            if scene.shows(gt(tree(part))) and scene.rewrite_by("log of a product", tree(part), tree(value / part)):
+                return
+        if value.denominator.constant is None and (Frac.of(1) / value).is_polynomial:
+            _rewrite_from(scene, atom, scene.use("log of a product", a, tree(Frac.of(1) / value)))
+
+
+def _rewrite_from(scene: Scene, atom: Expr, equation: Proof | None) -> None:
+    """Solve an equation in which the atom has a constant coefficient."""
+    fact = equation and scene.known(equation)
+    if equation and fact and (c := coefficients(fact.value, atom).get(1, Frac.of(0)).constant):
+        scene.rewrite(eq(atom, tree(Frac.atom(atom) - fact.value / c)), proofs.scale(term(1 / c), equation))
+
+
+def _exp_apart(scene: Scene, atom: Expr, others: list[Expr]) -> None:
+    """Split off one term; or, from a multiple of the smallest such term in sight, that one."""
+    value = scene.context.value(atom.args[0])
+    terms = [Frac({m: c}, value.den) for m, c in sorted(value.num.items())]
+    if len(terms) > 1:
+        scene.rewrite_by("exp of a sum", tree(terms[0]), tree(value - terms[0]))
+        return
+    if atom.args[0].op == "log":
+        scene.rewrite_by("exp of log", *atom.args[0].args)
+        return
+    exponents = [scene.context.value(other.args[0]) for other in others]
+    ratios = [(Frac({m: c}, p.den) / value).constant for p in exponents for m, c in p.num.items()]
+    count = lcm(*(ratio.denominator for ratio in ratios if ratio))
+    if 1 < count <= 8:
+        scene.rewrite_by("exp of a sum", tree(value / count), tree(value - value / count))

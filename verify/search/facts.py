@@ -84,3 +84,10 @@ def linked(start: Iterable[Item], groups: Iterable[Set[Item]]) -> set[Item]:
         waiting = [group for group in waiting if reached.isdisjoint(group)]
         reached.update(*touching)
     return reached
+
+
+@lru_cache(maxsize=1 << 16)
+def formulas_in(proof: Proof) -> frozenset[Expr]:
+    """The known formulas that a proof names."""
+    own = proof.terms[:1] if proof.rule in ("fact", "sum", "rewrite") else ()
+    return frozenset(own).union(*map(formulas_in, proof.premises))

@@ -10,8 +10,9 @@ from ..kernel.laws import law_instance
 from ..language.time import Time
 from ..language.tree import ZERO, Expr, at, body_at, bound, eq, for_all, fresh, gap, ge, substitute
 from .facts import by_terms
+from .reindexing import sums_in
 from .scene import Scene
-from .sums import summand, sums_in
+from .sums import summand
 from .terms import closed_nodes, deep_atoms, index_of, is_moment, references
 
 

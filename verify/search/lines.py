@@ -36,6 +36,7 @@ class Lines:
         """Whether the formula is known now."""
         if set(clauses(formula)) <= set(self.context.facts):
             return True
+        self.prover.workshop.given = frozenset(self.context.facts)
         with self.prover.budget.at_most(work), suppress(Rejected, OverflowError):  # a term may be too large
             if proof := self._modelled(formula) or self.prover.prove(
                 Goal(self.context, formula, effort, (), citations)

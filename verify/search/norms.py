@@ -1,7 +1,7 @@
 """Facts about norms that are not squared."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations
 
 from ..kernel.algebra import Frac, factors, monomial, tree
 from ..kernel.proofs import Proof, law, plus, times
@@ -16,11 +16,13 @@ def norms_in(*values: Frac) -> list[Expr]:
 
 
 def triangles(scene: Scene, targets: list[Expr], others: list[Expr]) -> Iterator[Proof | None]:
-    """Triangle inequalities, wherever one normed vector is a combination of up to three others."""
+    """Triangle inequalities, wherever one normed vector is a combination of up to three others, or of all."""
     normal = scene.context.normal
     coordinates = {e: normal(e.args[0]).split(lambda a: normal.statement.varies(a)) for e in (*targets, *others)}
-    for target, count in product(targets, (1, 2, 3)):
-        for chosen in combinations([e for e in coordinates if e is not target][:12], count):
+    for target in targets:
+        rest = [e for e in coordinates if e is not target]
+        few = [chosen for count in (1, 2, 3) for chosen in combinations(rest[:12], count)]
+        for chosen in [*few, *([tuple(rest)] if len(rest) > 3 else [])]:
             support = [m for e in (target, *chosen) for m in coordinates[e]]
             if all(support.count(m) > 1 for m in support) and (
                 weights := _solve([coordinates[e] for e in chosen], coordinates[target])
@@ -78,8 +80,13 @@ def sides(p: Frac, scene: Scene) -> tuple[Frac, Frac]:
     """`p` as a difference of two sums, by the signs that its coefficients take."""
     parts = p.split(lambda a: a.op in ("norm", "root") and a.key not in p.denominator.keys)
     domain, positive = list(scene.domains(list(parts.values())))[-1], Frac.of(0)
+    points = domain.core.points
+    signs = {m: points is None or points.allows(domain.reduced(c)) for m, c in parts.items()}
+    radical_signs = {sign for m, sign in signs.items() if m}
+    if () in signs and len(radical_signs) == 1:  # the rest stands against the roots, whatever it seems to be
+        signs[()] = not radical_signs.pop()
     for m, c in parts.items():
-        if domain.core.points is None or domain.core.points.allows(domain.reduced(c)):
+        if signs[m]:
             positive += c * monomial(m)
     return positive, positive - p
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
+from math import inf
 
 from ..kernel import proofs
 from ..kernel.context import Context
@@ -30,13 +31,17 @@ class Effort(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    """`hints` are formulas whose terms are worth looking at. `tried` keeps one scene from being searched twice."""
+    """`hints` are formulas whose terms are worth looking at. `tried` keeps one scene from being searched twice.
+
+    `path` names the reductions that led to this goal, so that none is applied to its own result without end.
+    """
 
     context: Context
     formula: Expr
     effort: Effort
     hints: tuple[Expr, ...] = ()
     citations: tuple[Citation, ...] = ()
+    path: tuple[str, ...] = ()
     tried: set[object] = field(default_factory=set, init=False)
 
     @property
@@ -58,32 +63,34 @@ class Goal:
 
     def part(self, context: Context, formula: Expr, effort: Effort = Effort.FULL) -> Goal:
         """A goal on the way to this one, with at most this effort."""
-        return Goal(context, formula, min(effort, self.effort), self.hints, self.citations)
+        return Goal(context, formula, min(effort, self.effort), self.hints, self.citations, self.path)
+
+    def reduced(self, how: str, context: Context, formula: Expr, effort: Effort = Effort.FULL) -> Goal:
+        """As `part`, for a goal that a reduction has made."""
+        return replace(self.part(context, formula, effort), path=(*self.path, how))
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """One way of attack. It needs at least this `effort`, and is for the goals that it `suits`."""
+    """One way of attack. It needs at least this `effort`, and is for the goals that it `suits`.
+
+    `share` limits its work, as a multiple of that for one attempt.
+    """
 
     name: str
     attempts: Callable[[Prover, Goal], Iterable[Attempt]]
     effort: Effort = Effort.QUICK
     suits: Callable[[Goal], object] = lambda goal: True
+    share: float = inf
 
 
 class Prover:
-    """`strategies` gives those for a goal, in order. `looks_false` tests a guess on drawn instances."""
+    """`strategies` gives those for a goal, in order."""
 
-    def __init__(
-        self, workshop: Workshop, strategies: Callable[[Goal], Sequence[Strategy]], looks_false: Callable[[Expr], bool]
-    ) -> None:
-        self.workshop, self.budget, self.strategies, self.looks_false = (
-            workshop,
-            workshop.budget,
-            strategies,
-            looks_false,
-        )
+    def __init__(self, workshop: Workshop, strategies: Callable[[Goal], Sequence[Strategy]]) -> None:
+        self.workshop, self.budget, self.strategies = workshop, workshop.budget, strategies
         self.work: float = WORK
+        self.was_cut_short = False  # whether more work could change an answer
         self.aside = False  # whether a side condition is being proved
 
     @contextmanager
@@ -94,12 +101,23 @@ class Prover:
         finally:
             self.work = WORK
 
+    @contextmanager
+    def limited(self, share: float) -> Iterator[None]:
+        """Leave the block after this multiple of the work for one attempt."""
+        end = self.budget.spent + share * self.work
+        with self.budget.at_most(share * self.work):
+            yield
+        self.was_cut_short |= self.budget.spent >= end
+
     def prove(self, goal: Goal) -> Proof | None:
-        """A proof that the kernel has checked."""
+        """A proof that the kernel has checked. A goal on the way is given up as soon as an instance breaks it."""
         if goal.formula in goal.context.facts and goal.formula.op != "ForAll":
             return proofs.fact(goal.formula)
-        for strategy in self.strategies(goal):
-            if goal.effort >= strategy.effort and strategy.suits(goal):
+        suitable = (s for s in self.strategies(goal) if goal.effort >= s.effort and s.suits(goal))
+        for count, strategy in enumerate(suitable):
+            if count == 1 and goal.effort and self.workshop.breaks(goal.context, goal.formula):
+                break
+            with self.limited(strategy.share), suppress(Rejected):
                 for attempt in strategy.attempts(self, goal):
                     with suppress(Rejected):
                         if proof := attempt():
@@ -110,3 +128,15 @@ class Prover:
     def scene(self, goal: Goal) -> Scene:
         """One with no facts yet."""
         return Scene(goal.context, goal.formula, self.workshop, goal.hints)
+
+    def side_condition(self, context: Context, formula: Expr, effort: Effort = Effort.ONE_STEP) -> Proof | None:
+        """A short search, which may not ask for further ones."""
+        if self.aside:
+            return None
+        self.aside = True
+        try:
+            with self.budget.at_most(GLANCE):
+                return self.prove(Goal(context, formula, effort, path=("aside",)))
+            return None
+        finally:
+            self.aside = False

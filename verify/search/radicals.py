@@ -8,6 +8,7 @@ from ..kernel.proofs import law, plus, times
 from ..language.tree import Expr, eq, ge, gt
 from .facts import coefficients
 from .scene import Scene
+from .terms import deep_atoms
 
 
 def enclose(scene: Scene, atom: Expr) -> None:
@@ -57,3 +58,10 @@ def about_trace(scene: Scene, atom: Expr, _: list[Expr]) -> None:
             rest = tree(inside / Frac.atom(root) ** int(root.args[1].label))
             scene.rewrite(eq(atom, Expr("trace", rest * root.args[0])), proofs.trace(proofs.scale(rest, equation)))
             return
+
+
+def add_extremes(scene: Scene) -> None:
+    """A maximum is one of its arguments. As an equation, this needs no cases, and can go under a trace."""
+    for atom in deep_atoms(*scene.values, *(fact.value for fact in scene.facts)):
+        if atom.op == "max":
+            scene.add(law("maximum is attained", *atom.args))

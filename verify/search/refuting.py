@@ -12,7 +12,7 @@ from ..language.tree import Expr
 from ..montecarlo.population import Population
 from ..montecarlo.survey import Survey
 from .budget import Budget
-from .counterexamples import counterexamples, example
+from .counterexamples import counterexamples, example, tightest
 
 
 class Refuter:
@@ -59,9 +59,26 @@ class Refuter:
         found = [witness for key, witness in self.witnesses.items() if key not in ("example", "show")]
         for witness, horizon, label in product(found, (3, 5, 8, 12, 20, 50, 200), self.statement.names("integers")):
             if "show" not in self.false and len(witness.get("probabilities", [1])) ** horizon < 500:
-                longer = {**witness, "values": witness["values"] | {label: horizon}}
                 self.budget.spend(horizon)
-                with suppress(Rejected):
-                    broken = failure(self.statement, longer, self.statement.show)
-                    if broken and broken.sides:
-                        self.accept("show", longer)
+                self._try({**witness, "values": witness["values"] | {label: horizon}})
+
+    def _try(self, witness: Any) -> None:
+        with suppress(Rejected):
+            broken = failure(self.statement, witness, self.statement.show, only_in_leaps=True)
+            if broken and broken.sides:
+                self.accept("show", witness)
+
+    def go_far(self) -> None:
+        """Push scale, dependence, dimension and horizon. Beyond what can be run, the tightest long run is bounded."""
+        last = None
+        for batch in self.survey.far(lambda: self.budget.spend(0)):
+            self.among([batch], ["show"])
+            if "show" in self.false:
+                return
+            last = batch if batch.shape.is_long else last
+        if last and (witness := tightest(last, self.statement.show)):
+            labels = [label for label, n in last.shape.integers.items() if n > 1]
+            for horizon in (10**4, 10**6, 10**9, 10**15):
+                self.budget.spend(0)
+                if "show" not in self.false:
+                    self._try({**witness, "values": witness["values"] | dict.fromkeys(labels, horizon)})

@@ -12,9 +12,10 @@ from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, law
 from ..kernel.rules import defining_equation
 from ..language.errors import Rejected
-from ..language.tree import Expr, gap, term
+from ..language.tree import POINT, Expr, clauses, gap, term
+from ..montecarlo.survey import Survey
 from .budget import Budget
-from .facts import Known, Wrap
+from .facts import Known, Wrap, formulas_in
 from .neighbourhoods import neighbourhoods
 from .signs.domain import Domain
 
@@ -23,12 +24,22 @@ CROWD = 30  # among more facts than this, the farthest are left out
 
 @dataclass
 class Workshop:
-    """What all the goals of one claim share."""
+    """What all the goals of one claim share. Guesses are tested on the instances of the `survey`."""
 
     budget: Budget
+    survey: Survey | None = None
+    given: frozenset[Expr] = frozenset()  # what every instance of the survey meets
     domains: dict[object, Domain] = field(default_factory=dict)
-    idle: set[Expr] = field(default_factory=set)  # proved only so that a division is defined
+    idle: set[Expr] = field(default_factory=set)  # known, but not worth gathering
     shown: dict[Fact, Proof] = field(default_factory=dict)  # found in some scene, and perhaps good in another
+
+    def breaks(self, context: Context, formula: Expr) -> bool:
+        """Whether an instance clearly fails a formula, in the cases that a context assumes."""
+        if not self.survey or any(label.startswith(POINT) for label in context.indices):
+            return False
+        self.budget.spend(4)
+        cases = [fact for fact in context.facts if fact.op != "ForAll" and fact not in self.given]
+        return self.survey.breaks(formula, cases)
 
     def domain(self, facts: Iterable[Known], context: Context) -> Domain:
         facts = list(facts)
@@ -46,6 +57,7 @@ class Scene:
         self.statement = context.normal.statement
         self.sources = [goal, *hints]
         self.added: dict[Proof, None] = {}
+        self.extra: list[Known] = []  # facts that were worked out in the scene as it finally stands
         self.trees: list[Expr] = []  # the formulas behind `added`
         self._wraps: list[Wrap] = []
         self._whole: tuple[Context, Domain] | None = None
@@ -62,7 +74,21 @@ class Scene:
         self.context = context
 
     def have(self, formula: Expr, proof: Proof) -> None:
-        self.enter(lambda then: proofs.have(formula, proof, then), self.context.having(formula))
+        """A formula that the final proof does not use is left out of it, unless it lets a factor cancel."""
+        may_cancel = any(clause.op in ("<", ">") for clause in clauses(formula))
+
+        def wrap(then: Proof) -> Proof:
+            is_used = may_cancel or not formulas_in(then).isdisjoint(clauses(formula))
+            return proofs.have(formula, proof, then) if is_used else then
+
+        self.enter(wrap, self.context.having(formula))
+
+    def note(self, formula: Expr, proof: Proof | None) -> Proof | None:
+        """Record a relation with a long proof, which is then checked only once. Return a short one."""
+        if proof:
+            self.have(formula, proof)
+            self.add(proofs.fact(formula))
+        return proof and proofs.fact(formula)
 
     def rewrite(self, equation: Expr, proof: Proof) -> None:
         self.have(equation, proof)
@@ -107,6 +133,9 @@ class Scene:
                 self.sources.append(equation.args[1])
         return given is not None
 
+    def looks_false(self, formula: Expr) -> bool:
+        return self.workshop.breaks(self.context, formula)
+
     def add(self, proof: Proof | None) -> None:
         if proof:
             self.added[proof] = None
@@ -124,7 +153,7 @@ class Scene:
 
     @property
     def facts(self) -> list[Known]:
-        found = (self.known(proof) for proof in self.added)
+        found = (*map(self.known, self.added), *self.extra)
         return list({(f.value, f.sign): f for f in found if f and (f.value or f.sign == ">")}.values())
 
     @property
@@ -162,6 +191,15 @@ class Scene:
         known = [*self.whole.facts, *(self.facts if facts is None else facts)]
         for chosen in neighbourhoods(self.context.normal, values, moments, known):
             yield self.workshop.domain(chosen, self.context)
+
+    def contradiction(self) -> Proof | None:
+        """A closed proof of any goal, if the signs of the facts clash at once."""
+        with self.workshop.budget.at_most(60):
+            values = [fact.value for fact in self.facts]
+            for domain in list(self.domains(values, [a for value in values for a in value.atoms]))[-1:]:
+                if proof := domain.contradiction():
+                    return self.close(proof)
+        return None
 
     def sign(
         self,

@@ -1,34 +1,27 @@
-"""Sum what is known for each index, and link the sums that telescope."""
+"""Sum what is known for each index."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from ..kernel import proofs
 from ..kernel.algebra import Frac, monomial, total, tree
 from ..kernel.definedness import FOREVER
-from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, mean
 from ..kernel.rules import inductive
-from ..language.tree import INDEX, Expr, body_at, bound, fresh, gap, term
+from ..language.tree import Expr, body_at, bound, fresh, gap
 from .evident import evident, summed
 from .facts import by_terms, linked
 from .gathering import instance
+from .reindexing import relate_sums, sums_in
 from .scene import Scene
-from .terms import closed_nodes, deep_atoms, has_sum
-from .unfolding import range_terms, sum_of_powers
+from .terms import closed_nodes, deep_atoms
 
 Range = tuple[Expr, Expr]
 
 
-def sums_in(*values: Frac) -> list[Expr]:
-    return list(dict.fromkeys(a for value in values for a in value.atoms if a.op == "Sum"))
-
-
 def add_sums(scene: Scene) -> None:
     context, normal = scene.context, scene.context.normal
-    known = [
-        f for f in context.facts if f.op == "ForAll" and f.args[0].op != "ForAll" and not f.free and not has_sum(f)
-    ]
+    ranges = [f for f in context.facts if f.op == "ForAll" and f not in scene.workshop.idle and not f.free]
+    known = [f for f in ranges if f.args[0].op != "ForAll" and not _has_running_sum(f)]
     known = _linked(scene, known)
     wanted = list(dict.fromkeys((e.args[1], e.args[2]) for e in deep_atoms(scene.target) if e.op == "Sum"))
     found: list[Proof] = []
@@ -40,7 +33,11 @@ def add_sums(scene: Scene) -> None:
     for proof in found:
         fact = scene.known(proof)
         scene.add(mean(proof, None) if fact and not random and normal.clock.random(tree(fact.value)) else proof)
-    _link(scene)
+    relate_sums(scene)
+
+
+def _has_running_sum(formula: Expr) -> bool:
+    return any(e.op == "Sum" and formula.label in e.free for e in formula.walk())
 
 
 def _shapes(value: Frac) -> set[tuple[str, ...]]:
@@ -75,32 +72,6 @@ def _over(scene: Scene, formula: Expr, span: Range, own: bool) -> Iterator[Proof
                 if e.op == "pow" and (sign := evident(Expr("Sum", e, *span, label=label), scene)):
                     yield sign
             return
-
-
-def _link(scene: Scene) -> None:
-    """Add each law about ranges that relates a sum in sight to others in sight."""
-    normal = scene.context.normal
-    for e in sums_in(*(fact.value for fact in scene.facts)):
-        sum_of_powers(scene, e)
-    seen = sums_in(scene.target, *(fact.value for fact in scene.facts))
-    offers = []
-    for e in seen[:150]:
-        own = range_terms(e)
-        options: list[tuple[str, tuple[Expr, ...]]] = [
-            ("telescoping", (body_at(e, INDEX - 1), *e.args[1:])),
-            ("last term", own),
-            ("shifted sum", (*own, term(1))),
-            ("shifted sum", (*own, term(-1))),
-        ]
-        for label, terms in options:
-            scene.workshop.budget.spend(0.5)
-            equation = scene.context.read(law_instance(normal, label, terms)[1]).value
-            offers.append((label, terms, equation, [other for other in sums_in(equation) if other is not e]))
-    met = Counter(other for *_, others in offers for other in others) + Counter(seen)
-    for label, terms, equation, others in offers:
-        if any(met[other] > 1 for other in others) and (proof := scene.use(label, *terms)):
-            scene.add(proof)
-            scene.sources += [a for a in equation.atoms if a.op != "Sum" and a not in scene.sources]
 
 
 def summand(p: Frac, scene: Scene, label: str) -> tuple[Expr, Frac, Range] | None:

@@ -42,7 +42,9 @@ def references(e: Expr) -> frozenset[Reference]:
         return found | {("", Time.of(e.args[2]))}
     if e.op == "pow" and Time.of(e.args[1]).terms:
         return found | {("", Time.of(e.args[1]))}
-    return found | {(e.label, Time.of(e.args[0]))} if e.op == "at" else found
+    if e.op == "at":  # a second index counts as a sequence of its own
+        return found | {(e.label + "," * place, Time.of(index)) for place, index in enumerate(e.args)}
+    return found
 
 
 def says_nonzero(formula: Expr) -> bool:

@@ -27,4 +27,19 @@ DECLARES = [
     Operation("abs", ONE, ENTRIES, meaning="max(a, -a)", latex=r"\left\lvert #1\right\rvert "),
     Law("maximum bound", TWO, show="max(a, b) >= a"),
     Law("maximum", TWO, assume=("a >= b",), show="max(a, b) == a"),
+    Law("maximum is attained", TWO, show="(max(a, b) - a)*(max(a, b) - b) == 0"),
+    # The matrix with rows (p, r) and (r, q) is semidefinite exactly when p, q and p*q - r^2 are not negative.
+    Law(
+        "semidefinite form",
+        "p, q, r, a, b: entries",
+        assume=("p >= 0", "q >= 0", "p*q >= r*r"),
+        show="p*a*a - 2*r*a*b + q*b*b >= 0",
+    ),
+    Law(
+        "determinant",
+        "p, q, r: entries",
+        assume=("p >= 0", "q >= 0", "p + q >= 2*r", "p + q >= -2*r", "(p + q)*(p*q - r*r) >= 0"),
+        show="p*q >= r*r",
+        source="divide by p + q; if that is 0, so are p, q and r",
+    ),
 ]

@@ -69,6 +69,7 @@ class Operation:
     With a `meaning`, it is that formula. Without one, the kernel knows only its laws, and an evaluator that has no
     value for it refuses it. An operation that `repeats` takes any number of arguments, from the left.
     It is written with one of its `spellings`, by default its name; only laws and proofs may use an `internal` one.
+    The `slope` of an operation of one argument is its derivative, wherever it is defined.
     `latex` has `#1`, `#2` for the arguments.
     """
 
@@ -80,6 +81,7 @@ class Operation:
     repeats: bool = False
     spellings: tuple[str, ...] = ()
     internal: bool = False
+    slope: str = ""
     latex: str = ""
 
 

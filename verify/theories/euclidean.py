@@ -14,6 +14,7 @@ DECLARES = [
     Law("norm", ONE, show="norm(v)*norm(v) == norm(v)^2"),  # the right side is read as dot(v, v)
     Law("zero vector", ONE, assume=("0 >= norm(v)^2",), show="v == 0"),
     Law("Cauchy-Schwarz", TWO, show="norm(u)*norm(v) >= dot(u, v)"),
+    Law("Cauchy-Schwarz, squared", TWO, show="norm(u)^2*norm(v)^2 >= dot(u, v)^2"),
     Law("triangle inequality", TWO, show="norm(u) + norm(v) >= norm(u + v)"),
     Law("homogeneity", "a: scalar; v: vector", assume=("a >= 0",), show="norm(a*v) == a*norm(v)"),
     # The largest absolute entry.

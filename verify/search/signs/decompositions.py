@@ -34,7 +34,7 @@ def decompositions(domain: Domain, p: Frac) -> Iterator[Parts]:
         _term_for_term(domain, p),
         _about_a_minimum(p),
         _by_division(domain, p, bounds),
-        *(chain(_completed_square(p, x), _between_bounds(domain, p, x, bounds[x])) for x in atoms),
+        *(chain(_completed_square(p, x), between_bounds(domain, p, x, bounds[x])) for x in atoms),
     )
     for parts in options:
         domain.budget.spend(0.1 + sum(len(c.num) * len(c.den) for c, _ in parts) / 30)
@@ -84,7 +84,7 @@ def _completed_square(p: Frac, x: Expr) -> Iterator[Parts]:
         yield [(c, _square(root)), (p - c * root * root, UNITY)]
 
 
-def _between_bounds(domain: Domain, p: Frac, x: Expr, bounds: list[Known]) -> Iterator[Parts]:
+def between_bounds(domain: Domain, p: Frac, x: Expr, bounds: list[Known]) -> Iterator[Parts]:
     """Between a lower and an upper bound on x, `p` is its chord plus a multiple of their product."""
     for f, g in combinations([fact for fact in bounds if max(coefficients(fact.value, x)) == 1], 2):
         a, b = coefficients(f.value, x), coefficients(g.value, x)

@@ -1,16 +1,20 @@
 """The strategies for each shape of goal, in the order in which they are tried. docs/search.md explains each."""
 
-from ...kernel.definedness import FOREVER
-from ...language.tree import clauses
+from collections.abc import Callable
+
+from ...kernel.definedness import FALSE, FOREVER
+from ...language.tree import Expr, clauses
 from ...theories import FUNCTIONS
 from ..prover import Effort, Goal, Strategy
 from ..terms import references
 from ..unfolding import Reach
+from .analytic import at_a_zero_base, by_a_derivative, by_exponentials, by_logarithms
 from .citing import with_citations
 from .conditioning import given_the_past
-from .directly import View
+from .directly import View, by_the_larger
 from .infima import with_an_infimum
 from .lemmas import on_the_horizon, reads_horizon, through_a_lemma
+from .reducing import at_the_ends, at_the_largest_entry, both_ways, by_squares, complete_the_squares, pointwise
 from .splitting import at_any_index, clause_by_clause, from_the_end, from_the_start
 
 QUICK, ONE_STEP, FULL = Effort
@@ -61,25 +65,85 @@ def _without_sums(goal: Goal) -> bool:
     return goal.is_timed and not goal.has_sum
 
 
+def _has(*ops: str) -> Callable[[Goal], bool]:
+    """A power with a whole exponent is a product, and does not count as "pow"."""
+
+    def counts(e: Expr) -> bool:
+        return e.op in ops and not (e.op == "pow" and e.args[1].op == "num" and "/" not in e.args[1].label)
+
+    return lambda goal: any(map(counts, goal.formula.walk()))
+
+
+def _may_reduce(how: str, *ops: str, times: int = 1) -> Callable[[Goal], bool]:
+    """An inequality with one of these operations, if any are named, that has not been reduced so too often."""
+
+    def suits(goal: Goal) -> bool:
+        is_fresh = goal.path.count(how) < times and "aside" not in goal.path and len(goal.path) < 5
+        return is_fresh and goal.formula.op != "==" and goal.formula is not FALSE and (not ops or _has(*ops)(goal))
+
+    return suits
+
+
+def _has_averages(goal: Goal) -> bool:
+    formulas = goal.formula, *(fact for fact in goal.context.facts if not fact.free)
+    return any(e.op in ("Sum", "E", "dot", "norm", "trace", "ForAll") for formula in formulas for e in formula.walk())
+
+
+def _may_go_pointwise(goal: Goal) -> bool:
+    return goal.path.count("pointwise") < 3 and "aside" not in goal.path
+
+
+def _is_an_open_equation(goal: Goal) -> bool:
+    return goal.formula.op == "==" and not goal.path and _has(*_CURVES, "norm", "abs", "max", "min")(goal)
+
+
+def _is_a_large_inequality(goal: Goal) -> bool:
+    return goal.formula.size > 60 and goal.formula.op in ("<=", ">=")
+
+
+def _has_a_maximum(goal: Goal) -> bool:
+    formulas = goal.formula, *goal.context.facts
+    return any(e.op in ("max", "min", "abs") for e in goal.statement.reach(*formulas))
+
+
+_INSIDE, _MOMENTS = View(Reach.OWN, sums=True, inside=True), View(Reach.OWN, sums=True, moments=True, inside=True)
+_CURVES = "log", "exp", "pow", "sqrt", "root"
 FOR_A_RELATION = [
+    Strategy("complete the squares", complete_the_squares, QUICK, _is_a_large_inequality),
     Strategy("sum the facts", View(sums=True), FULL, _is_about_sums),
     Strategy("combine the facts", View()),
+    Strategy("sum the facts", View(sums=True), ONE_STEP, lambda g: _may_be_summed(g) and not _is_about_sums(g)),
     Strategy(
-        "sum the facts", View(sums=True), ONE_STEP, lambda goal: _may_be_summed(goal) and not _is_about_sums(goal)
+        "unfold each recursion", View(Reach.OWN), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)
     ),
-    Strategy("guess a lemma", through_a_lemma, FULL, _with_sums),
-    Strategy("induct on the horizon", on_the_horizon, FULL, _with_sums),
-    Strategy("unfold each recursion", View(Reach.OWN), QUICK, lambda goal: goal.is_recursive),
-    Strategy("unfold to one time", View(Reach.ANY), QUICK, lambda goal: goal.is_recursive),
-    Strategy(
-        "unfold one step more", View(Reach.BEYOND), QUICK, lambda goal: goal.is_recursive and goal.effort == QUICK
-    ),
-    Strategy("prove it given the past", given_the_past, ONE_STEP),
+    Strategy("unfold to one time", View(Reach.ANY), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)),
+    Strategy("take a maximum in cases", by_the_larger, QUICK, _has_a_maximum, share=8),
+    Strategy("unfold one step more", View(Reach.BEYOND), QUICK, lambda g: g.is_recursive and g.effort == QUICK),
+    Strategy("bound the largest entry", at_the_largest_entry, ONE_STEP, _may_reduce("largest", "maxnorm"), share=3),
+    Strategy("look inside the averages", _INSIDE, FULL, lambda goal: _with_sums(goal) and not goal.is_recursive),
+    Strategy("relate the averages", _MOMENTS, FULL, lambda goal: _with_sums(goal) and not goal.is_recursive),
+    Strategy("guess a lemma", through_a_lemma, FULL, _with_sums, share=8),
+    Strategy("induct on the horizon", on_the_horizon, FULL, _with_sums, share=8),
+    Strategy("unfold to one time", View(Reach.ANY), FULL, lambda goal: goal.is_recursive and _is_about_sums(goal)),
+    Strategy("prove it given the past", given_the_past, ONE_STEP, share=4),
     Strategy("gather widely", View(Reach.ANY, wide=True), ONE_STEP, _has_more_to_gather),
     Strategy("use Taylor bounds", View(series=True), ONE_STEP, _is_transcendental),
-    Strategy("bound an infimum", with_an_infimum, ONE_STEP, _has_functions),
-    Strategy("guess a lemma", through_a_lemma, FULL, _without_sums),
-    Strategy("induct on the horizon", on_the_horizon, FULL, _without_sums),
+    Strategy("bound an infimum", with_an_infimum, ONE_STEP, _has_functions, share=4),
+    Strategy("guess a lemma", through_a_lemma, FULL, _without_sums, share=8),
+    Strategy("induct on the horizon", on_the_horizon, FULL, _without_sums, share=8),
+    Strategy("look inside the averages", _INSIDE, ONE_STEP, _has_averages),
+    Strategy(
+        "compare the squares", by_squares, ONE_STEP, _may_reduce("squares", "norm", "sqrt", "root", times=2), share=6
+    ),
+    Strategy("relate the averages", _MOMENTS, ONE_STEP, _has_averages),
+    Strategy("prove it pointwise", pointwise, ONE_STEP, _may_go_pointwise, share=4),
+    Strategy("go to a parameter's ends", at_the_ends, ONE_STEP, _may_reduce("ends", times=2), share=4),
+    Strategy("take logs and exponentials apart", View(apart=True, moments=True), ONE_STEP, _has("log", "exp")),
+    Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),
+    Strategy("take logarithms", by_logarithms, ONE_STEP, _may_reduce("logarithms", "pow", "exp", "Product"), share=2),
+    Strategy("differentiate", by_a_derivative, ONE_STEP, _may_reduce("derivative", *_CURVES, times=3), share=4),
+    Strategy("take a zero base apart", at_a_zero_base, ONE_STEP, _may_reduce("zero base", *_CURVES, times=2), share=3),
+    Strategy("prove an equation both ways", both_ways, ONE_STEP, _is_an_open_equation, share=4),
     Strategy("unfold one step more", View(Reach.BEYOND, wide=True), ONE_STEP, lambda goal: goal.is_recursive),
 ]
 FOR_A_RANGE = [

@@ -6,16 +6,20 @@ from functools import partial
 
 from ...kernel import proofs
 from ...kernel.algebra import Frac, tree
+from ...kernel.context import Context
 from ...kernel.proofs import Proof
-from ...kernel.rules import inductive
-from ...language.tree import Expr, eq, fresh, gap, ge, gt
+from ...language.tree import Expr, eq, gap, ge, gt
 from ..analysis import analyse
 from ..direct import Direct
 from ..equations import settle
+from ..exponentials import take_apart
 from ..facts import size
 from ..gathering import gather
+from ..inside import look_inside
+from ..moments import add_inequalities
 from ..properties import points_of, straighten
 from ..prover import WORK, Attempt, Effort, Goal, Prover
+from ..radicals import add_extremes
 from ..scene import Scene
 from ..sums import add_sums
 from ..terms import deep_atoms
@@ -27,30 +31,51 @@ class View:
     """How a scene is built. As a strategy, it is one attempt in that scene.
 
     A `wide` view takes facts from a step further away, and looks at functions wherever those facts do.
-    `sums` adds the sums of what is known for each index, and `series` the Taylor bounds of exp and log.
+    `sums` adds the sums of what is known for each index, and `series` the Taylor bounds of exp and log,
+    which `apart` writes as sums and products.
+    `moments` adds Cauchy-Schwarz and its like, and `inside` the facts from under sums, traces and expectations.
     """
 
     reach: Reach = Reach.NONE
     wide: bool = False
     sums: bool = False
     series: bool = False
+    apart: bool = False
+    moments: bool = False
+    inside: bool = False
 
     def __call__(self, prover: Prover, goal: Goal) -> Iterator[Attempt]:
         yield partial(self.attempt, prover, goal)
 
     def scene(self, prover: Prover, goal: Goal) -> Scene:
-        scene, aside = settle(prover.scene(goal)), partial(_side_condition, prover)
+        scene, aside = settle(prover.scene(goal)), partial(prover.side_condition, effort=Effort.QUICK)
         unfold(scene, self.reach)
+        if self.moments and scene.context.outer is None:
+            gather(scene, self.wide)
+            add_inequalities(scene, prover.side_condition)
         if self.sums:
             gather(scene, self.wide, partial_sums=True)
             analyse(scene, aside)
             add_sums(scene)
         gather(scene, self.wide)
         straighten(scene)
+        if self.apart:
+            analyse(scene, aside)
+            take_apart(scene)
         analyse(scene, aside, self.series, self.wide)
+        if self.inside and scene.context.outer is None:
+
+            def build(context: Context, formula: Expr, hints: tuple[Expr, ...]) -> Scene:
+                return View(Reach.OWN, wide=True).scene(prover, Goal(context, formula, Effort.QUICK, hints))
+
+            add_extremes(scene)
+            look_inside(scene, build)
         return scene
 
     def attempt(self, prover: Prover, goal: Goal) -> Proof | None:
+        if self in goal.tried:
+            return None
+        goal.tried.add(self)
         with prover.budget.at_most(WORK if goal.effort else WORK / 5):
             scene = self.scene(prover, goal)
             points = points_of(scene, self.wide) if goal.effort else {}
@@ -60,33 +85,35 @@ class View:
             key = pairs, scene.target, facts, tuple((f, *where) for f, where in points.items())
             if key not in goal.tried:
                 goal.tried.add(key)
-                with prover.budget.at_most(prover.work):
-                    search = Direct(scene, points, pairs)
-                    proof = search.prove() or _in_cases(prover, goal, scene, search.doubts)
+                with prover.limited(1):
+                    search = Direct(scene, points, pairs, numbers=self.moments or self.inside)
+                    proof = search.prove() or _in_cases(prover, goal, scene, sorted(search.doubts, key=size)[:1])
                     return proof and scene.close(proof)
         return None
 
 
-def _side_condition(prover: Prover, scene: Scene, lemma: Expr) -> Proof | None:
-    """A quick proof of a `ForAll`, which may not ask for further ones."""
-    if prover.aside:
-        return None
-    prover.aside = True
-    try:
-        label = fresh("j", scene.context.indices)
-        proof = prover.prove(Goal(*inductive(scene.context, lemma, label), Effort.QUICK))
-        return proof and proofs.induction(label, proof)
-    finally:
-        prover.aside = False
+def by_the_larger(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+    """Split on which argument of a maximum is the larger, innermost first."""
+
+    def attempt() -> Proof | None:
+        scene = View(Reach.OWN).scene(prover, goal)
+        context, own = scene.context, set(deep_atoms(scene.target))
+        known = [context.value(gap(e)) for e in scene.trees]
+        near = [value for value in known if own.intersection(deep_atoms(value))]
+        maxima = [a for a in deep_atoms(scene.target, *near) if a.op == "max"]
+        # A case at one coordinate or outcome says nothing of a trace or an expectation.
+        maxima = [a for a in maxima if scene.statement.varies(goal.formula) or not scene.statement.varies(a)]
+        maxima = [a for a in maxima if context.normal.clock.random(goal.formula) or not context.normal.clock.random(a)]
+        proof = _in_cases(prover, goal, scene, [context.value(a.args[0] - a.args[1]) for a in maxima])
+        return proof and scene.close(proof)
+
+    yield attempt
 
 
-def _in_cases(prover: Prover, goal: Goal, scene: Scene, doubts: list[Frac]) -> Proof | None:
-    """Split on a denominator that may vanish, or on which argument of a maximum is the larger."""
+def _in_cases(prover: Prover, goal: Goal, scene: Scene, values: list[Frac]) -> Proof | None:
+    """Split on the sign of the first of these values that has not been split on."""
     context = scene.context
-    known = [context.value(gap(e)) for e in scene.trees]
-    linked = [value for value in known if value.keys & scene.target.keys]
-    maxima = [context.value(a.args[0] - a.args[1]) for a in deep_atoms(scene.target, *linked) if a.op == "max"]
-    for value in (*sorted(doubts, key=size)[:1], *maxima):
+    for value in values:
         case = tree(-value if scene.shows(ge(tree(-value))) else value)
         if gt(case) in context.facts or ge(-case) in context.facts:
             continue

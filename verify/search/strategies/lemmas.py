@@ -8,7 +8,7 @@ from ...kernel.proofs import Proof
 from ...language.tree import Expr, bound, for_all, fresh, ge, substitute, term
 from ..equations import settle
 from ..guesses import invariants, lemmas_for
-from ..prover import GLANCE, WORK, Attempt, Effort, Goal, Prover
+from ..prover import WORK, Attempt, Effort, Goal, Prover
 from ..scene import Scene
 from ..terms import references
 from .directly import View
@@ -22,9 +22,9 @@ def reads_horizon(formula: Expr) -> bool:
 def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.ONE_STEP) -> Proof | None:
     """Prove a `ForAll`, and from it the goal."""
     prover.budget.spend(20)
-    if prover.looks_false(lemma):
+    if prover.workshop.breaks(goal.context, lemma):
         return None
-    with prover.budget.at_most(3 * WORK if prover.work == WORK else 6 * GLANCE):
+    with prover.limited(3 if prover.work == WORK else 5):
         scene = settle(Scene(goal.context, goal.formula, prover.workshop))
         if proof := prover.prove(Goal(scene.context, lemma, effort, citations=goal.citations)):
             scene.have(lemma, proof)
