@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..language.errors import InputError, nearest, printable
 from ..language.printing import latex, text
-from ..language.reading import KEYS, read_statement, require_keys
+from ..language.reading import KEYS, extended, read_statement, require_keys
 from ..language.tree import Expr
 from .registry import registered
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..montecarlo.experiment import Experiment
 
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown")
-FILE_KEYS = (*KEYS, "source", "expect", "note", "witness", "revises", "setting")
+FILE_KEYS = (*KEYS, "source", "expect", "note", "witness", "revises", "setting", "extends")
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ class Claim:
             if self.expect not in VERDICTS:
                 hint = nearest(self.expect, VERDICTS) or f" They are {', '.join(VERDICTS)}."
                 raise InputError(f"`{self.expect}` is not a verdict.{hint}", self.expect, key="expect")
+            if "extends" in fields:
+                self.fields = extended(_named(self.fields.pop("extends")).fields, self.fields)
             self.statement = read_statement(self.fields, lambda target: _named(target).statement)
             self.revises = _named(fields["revises"]) if "revises" in fields else None
             if "setting" in fields:

@@ -69,7 +69,9 @@ def read_file(path: Path) -> list[Claim]:
                     raise InputError(
                         "each claim needs a `name` of its own, in quotes.", name if isinstance(name, str) else ""
                     )
-                earlier = {key: claims.get(str(value), value) for key, value in fields.items() if key == "revises"}
+                earlier = {
+                    key: claims.get(str(value), value) for key, value in fields.items() if key in ("revises", "extends")
+                }
                 claims[name] = Claim(**{**fields, **earlier, "steps": _resolved(fields.get("steps", []), claims)})
                 claims[name].place = str(path), lines[len(claims) - 1] if len(claims) <= len(lines) else 0
             except InputError as error:

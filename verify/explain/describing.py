@@ -44,21 +44,11 @@ def described(
         if (found := judgement.failures.get("show")) and found.sides
         else None,
         steps=tuple(steps),
-        warnings=(*([warning] if lacks_example else []), *_idle_citations(statement, certificate)),
+        warnings=(warning,) if lacks_example else (),
         conditions=_conditions(statement) if prose else (),
         witness=plain(certificate.witnesses).get("example" if proved else "show"),
         certificate=encode(certificate),
     )
-
-
-def _idle_citations(statement: Statement, certificate: Certificate) -> tuple[str, ...]:
-    proofs, found = dict(certificate.lines), []
-    for i, step in enumerate(statement.steps, 1):
-        if proof := proofs.get(statement.expand(step.formula)):
-            used = {part.name for part in proof.walk() if part.rule == "cite"}
-            idle = [c.statement.name for c in step.citations if c.statement.name not in used]
-            found += [f"step {i} is proved without '{name}', which was not shown to apply there." for name in idle]
-    return tuple(found)
 
 
 def _approximately(value: Any) -> float:

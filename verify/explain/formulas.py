@@ -1,13 +1,14 @@
 """Normal forms, and the terms that a search builds, as a mathematician would write them."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 
-from ..kernel.algebra import ATOMS, Frac, Monomial, factors
+from ..kernel.algebra import ATOMS, Frac, Monomial, factors, monomial
 from ..kernel.normal import Normal
 from ..language.printing import text
 from ..language.statement import Statement
-from ..language.tree import ONE, ZERO, Expr, body_at, bound, fresh, number, substitute, term
+from ..language.tree import ONE, ZERO, Expr, body_at, bound, fresh, name, number, substitute, term
+from ..search.facts import by_terms
 from ..search.terms import is_moment
 
 
@@ -74,6 +75,26 @@ class Tidier:
     def term(self, e: Expr) -> Expr:
         p = self.plain(self.statement.expand(e))
         return self.polynomial(p) if p and len(p.den) == 1 else self.value(p)
+
+    def collected(self, p: Frac) -> Expr:
+        """Each kind of term once, with its coefficient in factors."""
+        terms = by_terms(p, lambda a: is_moment(a, self.plain) or a.op != "name")
+        parts = [self.value(c * monomial(m)) for m, c in sorted(terms.items(), key=lambda pair: not pair[0])]
+        return reduce(Expr.__add__, parts) if parts else ZERO
+
+    def named(self, e: Expr) -> Expr:
+        """With the claim's own names for what they stand for."""
+        if e.size > 1 and e in self._names:
+            return self._names[e]
+        return e.map(self.named)
+
+    @cached_property
+    def _names(self) -> dict[Expr, Expr]:
+        """Each abbreviation without an index, under its tidied form."""
+        labels = [label for label, d in self.statement.definitions.items() if d.lines[0][0].op == "name"]
+        return {
+            self.term(name(label)): name(label) for label in labels if self.statement.expand(name(label)).size < 200
+        }
 
     def averaged(self, e: Expr) -> Expr:
         """A term from inside a sum, with plain names for the indices."""

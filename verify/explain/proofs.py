@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
+from ..kernel.calculus import Derivative
 from ..kernel.citation import cited_instance
 from ..kernel.context import Context
 from ..kernel.laws import law_instance
@@ -12,7 +13,7 @@ from ..kernel.proofs import Proof, times
 from ..kernel.rules import defining_equation, derive, inductive
 from ..language.printing import latex, latex_text, text
 from ..language.statement import Statement
-from ..language.tree import POINT, ZERO, Expr, body_at, bound, clauses, eq, ge, gt
+from ..language.tree import POINT, REAL, ZERO, Expr, body_at, both, bound, clauses, eq, ge, gt, substitute
 from ..search.terms import is_moment
 from .formulas import Tidier
 
@@ -23,7 +24,8 @@ class Writer(Tidier):
         self.typeset = typeset
 
     def show(self, e: Expr) -> str:
-        return f"${latex(e)}$" if self.typeset else text(e).replace(POINT, "")
+        e = self.named(e)
+        return f"${latex(e)}$" if self.typeset else text(e).replace(POINT, "").replace(REAL, "")
 
     def words(self, words: str) -> str:
         return words if not self.typeset else r"$\times$" if words == "×" else latex_text(words)
@@ -72,6 +74,16 @@ class Writer(Tidier):
                 y = bound(proof.name)
                 yield f"{pad}At any point {self.show(y)}, in place of the infimum:"
                 yield from self.proof(context.binding(y.label), only, ge(a * Expr("call", f, y) + b), pad + "  ")
+            case "largest", (s, limit), (only,):
+                yield f"{pad}At each entry:"
+                yield from self.proof(context.everywhere, only, ge(limit, Expr("abs", s)), pad + "  ")
+            case "plus", _, (start, gain) if gain.rule == "monotone":
+                f, a, b = gain.terms
+                x, slope = bound(gain.name), Derivative(context.normal, bound(gain.name)).of(f)
+                yield f"{pad}At one end, {self.fact(context, start)}."
+                between = both(gt(self.term(b), x), gt(x, self.term(a)))
+                curve = f"{self.show(self.term(f))} has the derivative {self.show(ge(self.term(slope)))}"
+                yield f"{pad}Where {self.show(between)}, {curve}."
             case "law", terms, (_, powers) if proof.name.startswith("taking roots"):
                 yield f"{pad}Both sides are raised to the power {terms[2].label}."
                 yield from self.proof(context, powers, law_instance(context.normal, proof.name, terms)[0][1], pad)
@@ -109,6 +121,8 @@ class Writer(Tidier):
                 return f"{proof.name}: {self.show(self.tidy(law_instance(context.normal, proof.name, terms)[1]))}"
             case "definition", (member,), _:
                 return f"the definition: {self.show(self.tidy(defining_equation(context, member)[1]))}"
+            case "specialise", (relation, vector), _:
+                return self.show(self.formula(substitute(relation, {bound(proof.name): vector})))
             case "fact", (formula, *indices), _:
                 return self.show(self.formula(reduce(body_at, map(self.term, indices), formula)))
             case "shown", (relation,), _:

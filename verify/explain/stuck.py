@@ -1,28 +1,79 @@
-"""What was tried on a formula that stays unknown, and what would help."""
+"""What to say of a formula that stays unknown: how it looks, how close the search came, and what would help."""
 
-from itertools import takewhile
+from collections.abc import Iterator
+from contextlib import suppress
 
+import numpy as np
+
+from ..language.errors import Rejected
 from ..language.printing import text
+from ..language.tree import Expr, ge
+from ..montecarlo.survey import ALLOWANCE
+from ..search.budget import OutOfTime
 from ..search.certify import Search
+from ..search.closest import closest
+from ..search.counterexamples import checked
+from .instances import instance_text
+from .proofs import Writer
 
 
 def advice(search: Search, key: str) -> str:
-    part, formula, statement = search.stuck[key], search.formulas[key], search.statement
+    lines = [*dropped_citations(search, key)]
     if search.timed_out:
-        return "Time ran out. Raise --timeout, or split the argument into smaller `steps`."
-    tried = f"No counterexample among {sum(batch.size for batch in search.survey.batches):,} instances, and"
-    if part is not formula:
-        condition = text(part).replace("@", "t")
-        return f"{tried} it holds where it is defined. To show that it is, add a step or hypothesis: {condition}."
-    summed = formula.op != "ForAll" and any(
-        e.op in ("Sum", "Product") or e.label in statement.recursions for e in statement.reach(formula)
+        return "\n".join([*lines, "Time ran out. Raise --timeout, or split the argument into smaller `steps`."])
+    if search.stuck[key] is not search.formulas[key]:
+        condition = text(search.stuck[key]).replace("@", "t")
+        lines.append(f"It holds where it is defined. To show that it is, add a step or hypothesis: {condition}.")
+        return "\n".join(lines)
+    with np.errstate(all="ignore"), suppress(OutOfTime):
+        lines.append(_numerically(search, search.formulas[key]))
+        if blamed := search.would_follow_from(key):
+            state = "false" if blamed in search.refuter.false else "not proved"
+            return "\n".join([*lines, f"It follows from step {blamed}, which is {state}: mend that first."])
+        lines += _closest(search, key)
+    return "\n".join([*lines, _what_helps(search, key)])
+
+
+def dropped_citations(search: Search, key: str) -> Iterator[str]:
+    for citation in search.statement.steps[int(key) - 1].citations if key != "show" else ():
+        if why := search.lines.prover.workshop.dropped.get(citation):
+            yield f"The citation of '{citation.statement.name}' was dropped: {why}."
+
+
+def _numerically(search: Search, formula: Expr) -> str:
+    count = sum(batch.size for batch in search.survey.batches)
+    if not (found := search.survey.tightest(formula)):
+        return "No instance was found that meets the hypotheses, so it could not be tested."
+    margin, one = found
+    instance = checked(one, None)
+    where = instance_text(one.statement, instance[0]).replace("\n", "; ") if instance else ""
+    if margin < -ALLOWANCE:
+        near = f" near {where}" if where else ""
+        return f"It looks false in floating point, but no exact counterexample was made{near}."
+    room = "equal" if margin < ALLOWANCE else f"{margin:.2%} apart"
+    return (
+        f"It looks true on {count:,} instances. At the tightest, its sides are {room}{f': {where}' if where else ''}."
     )
-    method = "no proof by summing or induction" if summed else "no weighted sum of the known facts and squares gives it"
-    false = search.refuter.false
-    if earlier := [other for other in takewhile(key.__ne__, search.formulas) if other in {*search.stuck, *false}]:
-        state = "false" if earlier[0] in false else "not proved"
-        return f"{tried} {method}. It cannot use step {earlier[0]}, which is {state}: mend that first."
+
+
+def _closest(search: Search, key: str) -> Iterator[str]:
+    found = closest(search.lines.prover, search.context_of(key), search.statement.expand(search.formulas[key]))
+    if not found or not found.facts:
+        return
+    writer = Writer(search.statement)
+    with suppress(Rejected):
+        rows = [
+            f"  {writer.show(writer.value(c))}  ×  {writer.fact(found.context, fact.proof)}" for c, fact in found.facts
+        ]
+        yield from ["The closest it came was to add", *rows]
+        yield f"which leaves to show that {writer.show(ge(writer.collected(found.left))).replace('+ -', '- ')}."
+
+
+def _what_helps(search: Search, key: str) -> str:
+    formula, statement = search.formulas[key], search.statement
     if statement.steps:
-        return f"{tried} {method}. Add a line just before {'`show`' if key == 'show' else 'this step'}."
-    wanted = "the inequality for one step, or the invariant, as a ForAll" if summed else "an intermediate inequality"
-    return f"{tried} {method}. Add to `steps` {wanted}; or, if it is false, give a `witness`."
+        return f"Add a line just before {'`show`' if key == 'show' else 'this step'}, or cite a lemma of `std`."
+    nodes = statement.reach(formula) if formula.op != "ForAll" else ()
+    if any(e.op in ("Sum", "Product") or e.label in statement.recursions for e in nodes):
+        return "Add to `steps` the inequality for one step, or the invariant, as a ForAll; or give a `witness`."
+    return "Add to `steps` an intermediate inequality; or, if it is false, give a `witness`."

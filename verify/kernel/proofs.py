@@ -133,6 +133,10 @@ def monotone(f: Expr, a: Expr, b: Expr, label: str, premises: Sequence[Proof]) -
     return Proof("monotone", [f, a, b], premises, label)
 
 
+def specialise(relation: Expr, label: str, vector: Expr, at_any_point: Proof) -> Proof:
+    return Proof("specialise", [relation, vector], [at_any_point], label)
+
+
 def summation(formula: Expr) -> Proof:
     return Proof("sum", [formula])
 

@@ -260,6 +260,16 @@ def _sum(context: Context, proof: Proof) -> Fact:
     return Fact(context.value(summed), "==" if relation.op == "==" else ">=")
 
 
+def _specialise(context: Context, proof: Proof) -> Fact:
+    """What holds at every fixed point y holds at any vector. At a random one, only if no expectation is taken."""
+    (relation, vector), (at_any_point,) = proof.terms, proof.premises
+    require(proof.name.startswith(POINT), "only a point can be specialised")
+    has_mean = any(e.op == "E" for e in relation.walk())
+    require(not (has_mean and context.normal.clock.random(vector)), "a random vector cannot go under `E`")
+    check(context.binding(proof.name), at_any_point, relation)
+    return context.read(substitute(relation, {bound(proof.name): context.scoped(vector)}))
+
+
 def _infimum(context: Context, proof: Proof) -> Fact:
     """From a*F(y) + b >= 0 at every point y, a*inf(F) + b >= 0: take points at which F tends to its infimum."""
     (f, a, b), (at_any_point,) = proof.terms, proof.premises
@@ -353,6 +363,7 @@ DERIVATIONS: dict[str, Callable[[Context, Proof], Fact]] = {
     "largest": _largest,
     "monotone": _monotone,
     "sum": _sum,
+    "specialise": _specialise,
     "infimum": _infimum,
 }
 REDUCTIONS: dict[str, Callable[[Context, Proof, Expr], None]] = {

@@ -7,16 +7,16 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from ..theories import FUNCTIONS, KINDS, PROPERTIES, RANDOM
+from ..theories import FUNCTIONS, KINDS, PROPERTIES
 from ..theories.declarations import INTEGER, RELATION, SCALAR
-from .definitions import Definitions, Entry
+from .definitions import Definitions
 from .errors import InputError, nearest
 from .names import Declared
 from .sorts import FORMS, Reader
 from .statement import Citation, Statement, Step
 from .syntax import NAME, parse, spelling, subscripts
 from .time import require_well_founded
-from .tree import INDEX, Expr, both, bound, substitute
+from .tree import INDICES, Expr, at, both, bound, substitute
 from .validity import require_no_false_index, require_small, require_timed_conditioning, require_times, require_whole
 
 KEYS = ("name", *KINDS, "let", "assume", "steps", "show")
@@ -34,7 +34,7 @@ def under(key: str) -> Iterator[None]:
 
 def strings(value: Any) -> list[str]:
     """A list of strings, where one string stands for a list of one."""
-    items = list(value) if isinstance(value, list | tuple) else [value]
+    items = _listed(value)
     for item in items:
         if not isinstance(item, str):
             raise InputError(f"expected text in quotes, or a list of such, but found {item!r:.60}.")
@@ -87,7 +87,7 @@ def read_statement(fields: Mapping[str, Any], lookup: Lookup = _no_claim) -> Sta
         raise InputError("the claim needs `show`: the relation that it asserts.")
     with under("steps"):
         given = fields.get("steps", [])
-        steps = tuple(_step(step, reader, lookup) for step in (given if isinstance(given, list | tuple) else [given]))
+        steps = tuple(_step(number, step, reader, lookup) for number, step in enumerate(_listed(given), 1))
     statement = Statement(fields["name"], declared, definitions.done, assume, both(*show), steps)
     require_small(statement)
     require_whole(statement)
@@ -102,6 +102,29 @@ def _subscripts(fields: Mapping[str, Any]) -> dict[str, list[str]]:
     groups = [fields.get(key, []) for key in (*KINDS, "let")]
     words = [word.strip() for group in groups for word in (group if isinstance(group, Mapping) else strings(group))]
     return {spelling(word): subscripts(word) for word in words}
+
+
+def extended(base: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A claim's fields, after the declarations, definitions and hypotheses of another."""
+    merged = dict(fields)
+    for key in (key for key in (*KINDS, "let", "assume") if key in base):
+        with under(key):
+            parts = base[key], fields.get(key, {} if key == "let" else [])
+            if key == "let" or PROPERTIES.get(key):
+                first, second = (
+                    table(p) if isinstance(p, Mapping) or key == "let" else dict.fromkeys(strings(p), ()) for p in parts
+                )
+                if key == "let" and any(second.get(left, right) != right for left, right in first.items()):
+                    raise InputError("a definition of the claim that is extended cannot be changed.")
+                if key != "let":  # a name that is declared again gains properties
+                    second = {
+                        name: list(dict.fromkeys([*strings(first.get(name, ())), *strings(own)]))
+                        for name, own in second.items()
+                    }
+                merged[key] = {**first, **second}
+            else:
+                merged[key] = list(dict.fromkeys([*strings(parts[0] or []), *strings(parts[1] or [])]))
+    return merged
 
 
 def reader_of(statement: Statement) -> Reader:
@@ -145,39 +168,44 @@ def _declaration(text: str) -> tuple[str, tuple[str, ...]]:
     return label, tuple(indices)
 
 
-def _step(step: Any, reader: Reader, lookup: Lookup) -> Step:
+def _step(number: int, step: Any, reader: Reader, lookup: Lookup) -> Step:
     if not isinstance(step, Mapping):
         return Step(reader.read(formula(step), RELATION)[0])
-    require_keys(step, ("show", "cite"))
+    require_keys(step, ("show", "cite", "from"))
     relation = inner = reader.read(formula(step.get("show", "")), RELATION)[0]
     while inner.op == "ForAll":
         reader, inner = replace(reader, indices=reader.indices | {inner.label}), inner.args[0]
-    cited = step.get("cite", [])
-    return Step(relation, tuple(_citation(c, reader, lookup) for c in (cited if isinstance(cited, list) else [cited])))
+    sources = tuple(_listed(step["from"])) if "from" in step else None
+    if any(type(source) is not int or not 0 < source < number for source in sources or ()):
+        raise InputError(f"`from` takes the numbers of earlier steps, and this is step {number}.", "from")
+    return Step(relation, tuple(_citation(given, reader, lookup) for given in _listed(step.get("cite", []))), sources)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _citation(given: Any, reader: Reader, lookup: Lookup) -> Citation:
     given = given if isinstance(given, Mapping) else {"claim": given}
     require_keys(given, ("claim", "at", "with"))
     cited = lookup(given.get("claim", ""))
-    if cited.recursions or any(cited.declared[label].indexed for label in cited.names(*RANDOM)):
-        raise InputError(f"'{cited.name}' has a recursion or a random sequence, and cannot be cited.")
-    entries = [Entry.read(key, formula(text)) for key, text in table(given.get("with", {})).items()]
-    chosen = {entry.label: entry for entry in entries}
-    require_keys(chosen, tuple(cited.declared))
+    wanted = {label: declared.indices for label, declared in cited.declared.items()} | dict.fromkeys(
+        cited.recursions, ("t",)
+    )
+    chosen = {_declaration(key)[0]: (key, formula(text)) for key, text in table(given.get("with", {})).items()}
+    require_keys(chosen, tuple(wanted))
     values = {}
-    for label, declared in cited.declared.items():
-        key = declared.key(label)
-        entry = chosen.get(label) or Entry.read(key, key)
-        if (entry.index is not None) != declared.indexed or entry.is_start or entry.offset:
-            raise InputError(f"'{cited.name}' declares this as `{key}`.", entry.key)
-        inner = replace(reader, text=entry.text, indices=reader.indices | set(filter(None, [entry.index])))
+    for label, own in wanted.items():
+        usual = Declared("", own).key(label)
+        key, text = chosen.get(label, (usual, usual))
+        if len(indices := _declaration(key)[1]) != len(own):
+            raise InputError(f"'{cited.name}' has this as `{usual}`.", key)
+        inner = replace(reader, text=text, indices=reader.indices | set(indices))
         with under(f"steps, `{label}` of '{cited.name}'"):
-            if declared.kind in FUNCTIONS:
-                value = inner.function(
-                    parse(entry.text), *(("maps", "functions") if declared.kind == "maps" else [declared.kind])
-                )
+            kind = cited.declared[label].kind if label in cited.declared else ""
+            if kind in FUNCTIONS:
+                value = inner.function(parse(text), *(("maps", "functions") if kind == "maps" else [kind]))
             else:
-                value = inner.read(entry.text, declared.sort)[0]
-        values[label] = substitute(value, {bound(entry.index): INDEX}) if entry.index else value
+                value = inner.read(text, cited.sort(at(label, 0)))[0]
+        values[label] = substitute(value, dict(zip(map(bound, indices), INDICES, strict=False)))
     return Citation(cited, values, reader.read(formula(given["at"]), INTEGER)[0] if "at" in given else None)

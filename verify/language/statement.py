@@ -14,7 +14,7 @@ from .schemas import consequences, limits_of
 from .tree import BINDERS, INDEX, POINT, REAL, RELATIONS, ZERO, Expr, at, bound, name, substitute
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Citation:
     """Another claim, with a value for each of its names. A sequence's value is written at `INDEX`."""
 
@@ -25,8 +25,11 @@ class Citation:
 
 @dataclass(frozen=True)
 class Step:
+    """`sources` are the numbers of the only earlier steps that a search should use, if they are named."""
+
     formula: Expr
     citations: tuple[Citation, ...] = ()
+    sources: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,8 @@ class Survey:
     def __post_init__(self) -> None:
         self.rng = np.random.default_rng(self.seed)
         self._runs: list[Enumerated] = []
+        self._far: list[Population] = []
+        self._far_shapes = far_shapes(self.statement)
         self.shapes = shapes(self.statement, self.rng)
 
     def up_to(self, rounds: int) -> Iterator[Population]:
@@ -84,10 +86,12 @@ class Survey:
         return self._runs
 
     def far(self, tick: Callable[[], None]) -> Iterator[Population]:
-        """Batches of shapes that are too dear for every claim. They are not kept."""
-        for shape in far_shapes(self.statement):
+        """Batches of the shapes that are too dear to draw for every claim."""
+        yield from list(self._far)
+        for shape in self._far_shapes:
             tick()
             if batch := draw(self.statement, shape, self.rng):
+                self._far.append(batch)
                 yield batch
 
     def rescaled(self) -> Iterator[Population]:
@@ -109,6 +113,19 @@ class Survey:
             if found := _evolve(self.batches[i], formula, generations, tick):
                 self.batches.append(found)
                 yield found
+
+    def tightest(self, formula: Expr) -> tuple[float, Population] | None:
+        """The instance with the least room in a formula, among those in which no term vanishes if there are any."""
+        options = []
+        for batch in (batch for batch in self.batches if _tests_something(batch, formula)):
+            margin, trivial = margins(batch, formula), _trivial(batch, formula)
+            row = int(np.argmin(np.nan_to_num(margin + 4 * (trivial & (margin > -ALLOWANCE)), nan=9)))
+            if np.isfinite(margin[row]):
+                options.append((bool(trivial[row] and margin[row] > -ALLOWANCE), float(margin[row]), batch, row))
+        if not options:
+            return None
+        _, least, batch, row = min(options, key=lambda option: (option[0], round(option[1], 6)))
+        return least, batch.rows(np.array([row]))
 
     def simulation(self, is_exact: Callable[[Population], bool], doubtful: bool) -> Simulation | None:
         """The instance that comes closest to breaking `show`.

@@ -39,7 +39,7 @@ def examine(
     """
     import numpy as np
 
-    from ..explain.stuck import advice
+    from ..explain.stuck import advice, dropped_citations
     from ..montecarlo.population import Population
     from ..search.certify import searched
     from ..search.counterexamples import counterexamples
@@ -52,6 +52,10 @@ def examine(
         _require_breaking(statement, witness)
         raise
     result = described(statement, search.certificate, judgement, {key: advice(search, key) for key in search.stuck})
+    for number, step in enumerate(result.steps, 1):
+        if step.verdict == "proved":
+            dropped = [f"step {number} is proved otherwise. {why}" for why in dropped_citations(search, str(number))]
+            result = replace(result, warnings=(*result.warnings, *dropped))
     if typeset and result.proof:
         result = replace(result, proof_latex=proof_text(statement, search.certificate, judgement, typeset))
 
@@ -62,6 +66,8 @@ def examine(
         with suppress(OutOfTime):
             list(search.survey.closest(statement.show, 10, budget.spend) if closest else [])
         simulation = None
+        if not search.survey.rounds:  # the proof came first
+            list(search.survey.up_to(1))
         if judgement.verdict not in ("vacuous", "undefined"):
             simulation = search.survey.simulation(is_exact, doubtful=judgement.verdict == "unknown")
     if judgement.verdict in ("refuted", "unknown"):

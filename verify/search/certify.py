@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from itertools import takewhile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ import numpy as np
 from ..kernel.context import Context
 from ..kernel.proofs import Proof
 from ..kernel.verdicts import Certificate, judge, wording
-from ..language.statement import Statement
-from ..language.tree import Expr
+from ..language.statement import Citation, Statement
+from ..language.tree import Expr, clauses
 from .budget import Budget, OutOfTime
+from .facts import formulas_in
 from .lines import WORK, Lines
 from .prelude import add_signs
 from .prover import Effort, Prover
@@ -23,6 +25,7 @@ from .strategies import strategies
 from .vacuity import find_contradiction
 
 FIRST_DRAWS, LATER_DRAWS, LAST_DRAWS = 7, 24, 64  # batches of instances, in all
+MANY_NAMES = 12
 _LEMMAS: dict[str, Certificate] = {}  # of the cited claims that this process has proved, by their wording
 
 
@@ -89,6 +92,7 @@ class Search:
         self.lines = Lines(context, Prover(Workshop(budget, self.survey), strategies), models or {})
         self.stuck: dict[str, Expr] = dict(self.formulas)
         self.timed_out = False
+        self._contexts: dict[str, Context] = {}
 
     @property
     def certificate(self) -> Certificate:
@@ -98,6 +102,8 @@ class Search:
     def run(self) -> None:
         refuter, survey = self.refuter, self.survey
         try:
+            if len(self.statement.declared) > MANY_NAMES and self._is_plain():
+                return
             refuter.among(survey.up_to(FIRST_DRAWS), self.formulas)
             refuter.among(
                 takewhile(lambda _: "example" not in refuter.witnesses, survey.up_to(LATER_DRAWS)), self.formulas
@@ -115,6 +121,17 @@ class Search:
         except OutOfTime:
             self.timed_out = True
 
+    def _is_plain(self) -> bool:
+        """Drawing instances is slow among many names. So first try a quick proof, with an example that is all 0 or 1."""
+        goal = self.statement.goal
+        if self.statement.steps or not self.refuter.has_plain_example():
+            return False
+        with self.lines.prover.glancing():
+            is_proved = not self.lines.define(goal) and self.lines.add(goal, Effort.QUICK, WORK / 4)
+        if is_proved:
+            self.stuck.clear()
+        return is_proved
+
     def _refute_the_rest(self) -> None:
         refuter, survey = self.refuter, self.survey
         refuter.among(survey.up_to(LATER_DRAWS), self.stuck)
@@ -128,28 +145,75 @@ class Search:
     def _prove(self, key: str) -> None:
         formula = self.statement.expand(self.formulas[key])
         resisted = self.lines.define(formula)
-        if self._attack(key, formula):
+        with self._narrowed(key):
+            is_proved = self._attack(key, formula)
+        if is_proved:
             resisted = resisted and self.lines.define(formula)  # the formula itself may help
             if resisted:
                 self.stuck[key] = resisted
             else:
                 del self.stuck[key]
 
+    def context_of(self, key: str) -> Context:
+        """What was known when the search turned to a formula."""
+        return self._contexts.get(key, self.lines.context)
+
+    def would_follow_from(self, key: str) -> str | None:
+        """An earlier step without a proof from which, if it is assumed, this formula is proved."""
+        earlier = takewhile(lambda other: other != key, self.formulas)
+        open_steps = [other for other in earlier if other in self.stuck or other in self.refuter.witnesses]
+        assumed = [self.statement.expand(self.formulas[other]) for other in open_steps]
+        if not assumed:
+            return None
+        prover, formula = Prover(Workshop(self.budget), strategies), self.statement.expand(self.formulas[key])
+        lines = Lines(self.context_of(key).having(Expr("and", *assumed)), prover, {})
+        with prover.glancing():
+            lines.add(formula, Effort.FULL, WORK / 6, self._citations(key))
+        used = (
+            formulas_in(lines.proved[-1][1])
+            if lines.proved
+            else set(clauses(self.statement.expand(self.formulas[key])))
+        )
+        return next(
+            (other for other, step in zip(open_steps, assumed, strict=True) if not used.isdisjoint(clauses(step))), None
+        )
+
+    def _citations(self, key: str) -> tuple[Citation, ...]:
+        return self.statement.steps[int(key) - 1].citations if key != "show" else ()
+
+    @contextmanager
+    def _narrowed(self, key: str) -> Iterator[None]:
+        """Leave out the earlier steps that a step does not name, if it names any."""
+        workshop, steps = self.lines.prover.workshop, self.statement.steps
+        sources = steps[int(key) - 1].sources if key != "show" else None
+        before = set(workshop.idle)
+        if sources is not None:
+            each = [set(clauses(self.statement.expand(step.formula))) for step in steps]
+            named = set(chain(*map(clauses, self.statement.hypotheses))).union(
+                *(each[number - 1] for number in sources)
+            )
+            workshop.idle |= set(chain(*each)) - named
+        try:
+            yield
+        finally:
+            workshop.idle = before
+
     def _attack(self, key: str, formula: Expr) -> bool:
         """First glance at every strategy, so that none uses up the work of the others."""
         lines, refuter = self.lines, self.refuter
-        citations = self.statement.steps[int(key) - 1].citations if key != "show" else ()
+        citations, self._contexts[key] = self._citations(key), lines.context
         lines.prover.was_cut_short = False
         with lines.prover.glancing():
             before = self.budget.spent
             if lines.add(formula, Effort.FULL, WORK / (4 if "show" in refuter.false else 1.5), citations):
                 return True
-        if key == "show" and not self.blind:
-            refuter.go_far()
-        if not lines.prover.was_cut_short and self.budget.spent < before + WORK / 4:
-            return False
+        is_exhausted = not lines.prover.was_cut_short and self.budget.spent < before + WORK / 4
         refuter.among(self.survey.up_to(LATER_DRAWS), self.stuck)
         for doubted in ("show", key):
             refuter.among(refuter.closer(doubted), dict.fromkeys([doubted, key]))
+        if not self.blind:
+            refuter.go_far(key)
+        if is_exhausted:
+            return False
         work = WORK / 4 if "show" in refuter.false else WORK
         return key not in refuter.witnesses and lines.add(formula, Effort.FULL, work, citations)

@@ -9,7 +9,7 @@ from ..kernel.definedness import FOREVER
 from ..kernel.laws import law_instance
 from ..language.time import Time
 from ..language.tree import ZERO, Expr, at, body_at, bound, eq, for_all, fresh, gap, ge, substitute
-from .facts import by_terms
+from .facts import by_terms, coefficients
 from .reindexing import sums_in
 from .scene import Scene
 from .sums import summand
@@ -135,10 +135,17 @@ def _potentials(scene: Scene, p: Frac) -> Iterator[tuple[Frac, Expr]]:
     t = bound(fresh("t", scene.context.indices))
     parts = [Frac({m: c}, p.den) for m, c in p.num.items() if any(is_moment(a, normal) for a in monomial(m).atoms)]
     start = total(part for part in parts if all(statement.kind(e) != "integers" for e in tree(part).walk()))
-    options: dict[Expr, list[Expr]] = {}
-    for label, d in statement.recursions.items():
-        if d.starts[-1].op == "name" and d.starts[-1] in tree(start).walk():
-            options.setdefault(d.starts[-1], []).append(at(label, t))
+    options: dict[Expr, list[Expr]] = {}  # for each atom of a first value, what it is in terms of a later one
+    for label, recursion in statement.recursions.items():
+        first = normal(recursion.starts[-1])
+        for atom in (a for a in first.atoms if a in tree(start).walk() and a.key not in first.denominator.keys):
+            by = coefficients(first, atom)
+            if set(by) <= {0, 1} and statement.varies(atom) == statement.varies(at(label, t)) and by[1].constant:
+                options.setdefault(atom, []).append(tree((Frac.atom(at(label, t)) - by.get(0, Frac.of(0))) / by[1]))
+                break
+    for e in tree(start).walk():
+        if e.op == "at" and len(e.args) == 1 and statement.kind(e) in ("scalars", "vectors") and e.args[0].op == "num":
+            options[e] = [at(e.label, t)]
     for choice in list(product(*options.values()))[:3] if options else []:
         moved = substitute(tree(start), dict(zip(options, choice, strict=True)))
         yield start, Expr("E", moved) if normal.clock.random(moved) else moved

@@ -72,7 +72,7 @@ class Lines:
             conditions = required(formula, plain, horizons)
             resisted = next((c for c in conditions if not self._add_condition(c)), None)
             if resisted is None:
-                self.prover.workshop.idle |= set(filter(says_nonzero, conditions)) - self._given
+                self.prover.workshop.idle |= set(filter(_is_dull, conditions)) - self._given
                 self.horizons = horizons
                 self._horizons_in_use |= any(
                     e.op == "at" and e.label in self.statement.recursions for e in formula.walk()
@@ -84,3 +84,10 @@ class Lines:
 
     def _add_condition(self, condition: Expr) -> bool:
         return self.add(condition, Effort.QUICK, 600) or self.add(condition, Effort.ONE_STEP, 1500)
+
+
+def _is_dull(condition: Expr) -> bool:
+    """Whether it only says that a division or a power is defined."""
+    while condition.op == "ForAll":
+        condition = condition.args[0]
+    return says_nonzero(condition) or (condition.op == ">" and condition.args[0].op == "max")

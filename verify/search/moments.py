@@ -177,7 +177,7 @@ def _orthogonal(scene: Scene, e: Expr, nodes: list[Expr], prove: Prove) -> None:
     context = scene.context
     average, body = Average.opened(e, context)
     own = [time for time in context.normal.clock.times(body) if time.terms == Time.of(bound(average.label)).terms]
-    if not own or context.value(Expr("E", body, index_of(max(own, key=lambda time: time.offset)))):
+    if not own or context.normal(Expr("E", body, index_of(max(own, key=lambda time: time.offset)))):
         return
     n = bound(fresh("n", context.indices | {average.label}))
     low, high = average.args

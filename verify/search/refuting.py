@@ -13,6 +13,7 @@ from ..montecarlo.population import Population
 from ..montecarlo.survey import Survey
 from .budget import Budget
 from .counterexamples import counterexamples, example, tightest
+from .essence import joined, split
 
 
 class Refuter:
@@ -23,7 +24,9 @@ class Refuter:
 
     def __init__(self, statement: Statement, formulas: Mapping[str, Expr], budget: Budget, seed: int) -> None:
         self.statement, self.formulas, self.budget = statement, formulas, budget
-        self.survey = Survey(statement, seed)
+        essence, rest = split(statement)
+        self._rest = rest and _example_of(rest, seed)
+        self.survey = Survey(essence if self._rest or not rest else statement, seed)
         self.witnesses: dict[str, Any] = {}
         self.false: set[str] = set()
         self._pushed: set[str] = set()
@@ -32,6 +35,16 @@ class Refuter:
         self.witnesses[key] = witness
         self.false.add(key)
 
+    def _add(self, key: str, witness: Any) -> None:
+        """Complete an instance of the essence, and keep it if the kernel agrees."""
+        whole = joined(witness, self._rest) if self._rest else witness
+        with suppress(Rejected):
+            place = failure(self.statement, whole, self.formulas.get(key), only_in_leaps=True)
+            if place or key == "example":
+                self.witnesses[key] = whole
+            if place and place.sides:
+                self.false.add(key)
+
     def among(self, batches: Iterable[Population], keys: Collection[str]) -> None:
         """Look through batches of instances, until each of these formulas is false."""
         if self.false.issuperset(keys):
@@ -39,14 +52,21 @@ class Refuter:
         for batch in batches:
             self.budget.spend(0)
             if "example" not in self.witnesses and (found := example(batch)):
-                self.witnesses["example"] = found
+                self._add("example", found)
             for key in (key for key in keys if key not in self.false):
-                for witness, place in islice(counterexamples(batch, self.formulas[key], key in self.witnesses), 1):
-                    self.witnesses[key] = witness
-                    if place.sides:
-                        self.false.add(key)
+                for witness, _ in islice(counterexamples(batch, self.formulas[key], key in self.witnesses), 1):
+                    self._add(key, witness)
             if self.false.issuperset(keys):
                 return
+
+    def has_plain_example(self) -> bool:
+        labels = self.statement.names("scalars", "integers", "vectors")
+        for values in (dict.fromkeys(labels, "1"), dict.fromkeys(labels, "0")):
+            with suppress(Rejected):
+                failure(self.statement, {"values": values}, None)
+                self.witnesses["example"] = {"values": values}
+                return True
+        return False
 
     def closer(self, key: str) -> Iterator[Population]:
         """Instances that have been pushed towards breaking a formula. This is done once for each."""
@@ -60,25 +80,29 @@ class Refuter:
         for witness, horizon, label in product(found, (3, 5, 8, 12, 20, 50, 200), self.statement.names("integers")):
             if "show" not in self.false and len(witness.get("probabilities", [1])) ** horizon < 500:
                 self.budget.spend(horizon)
-                self._try({**witness, "values": witness["values"] | {label: horizon}})
+                self._add("show", {**witness, "values": witness["values"] | {label: horizon}})
 
-    def _try(self, witness: Any) -> None:
-        with suppress(Rejected):
-            broken = failure(self.statement, witness, self.statement.show, only_in_leaps=True)
-            if broken and broken.sides:
-                self.accept("show", witness)
-
-    def go_far(self) -> None:
+    def go_far(self, key: str) -> None:
         """Push scale, dependence, dimension and horizon. Beyond what can be run, the tightest long run is bounded."""
-        last = None
+        keys, last = dict.fromkeys(["show", key]), None
+        if self.false.issuperset(keys):
+            return
         for batch in self.survey.far(lambda: self.budget.spend(0)):
-            self.among([batch], ["show"])
-            if "show" in self.false:
+            before = len(self.false)
+            self.among([batch], keys)
+            if len(self.false) > before:
+                self.survey.batches.append(batch)
+            if self.false.issuperset(keys):
                 return
             last = batch if batch.shape.is_long else last
-        if last and (witness := tightest(last, self.statement.show)):
+        if last and (witness := tightest(last, self.formulas[key])):
             labels = [label for label, n in last.shape.integers.items() if n > 1]
             for horizon in (10**4, 10**6, 10**9, 10**15):
                 self.budget.spend(0)
-                if "show" not in self.false:
-                    self._try({**witness, "values": witness["values"] | dict.fromkeys(labels, horizon)})
+                if key not in self.false:
+                    self._add(key, {**witness, "values": witness["values"] | dict.fromkeys(labels, horizon)})
+
+
+def _example_of(statement: Statement, seed: int) -> Any:
+    batches = (batch for batch in Survey(statement, seed).up_to(7) if batch.shape.dimension == 1)
+    return next(filter(None, map(example, batches)), None)

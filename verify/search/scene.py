@@ -12,6 +12,7 @@ from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, law
 from ..kernel.rules import defining_equation
 from ..language.errors import Rejected
+from ..language.statement import Citation
 from ..language.tree import POINT, Expr, clauses, gap, term
 from ..montecarlo.survey import Survey
 from .budget import Budget
@@ -31,6 +32,7 @@ class Workshop:
     given: frozenset[Expr] = frozenset()  # what every instance of the survey meets
     domains: dict[object, Domain] = field(default_factory=dict)
     idle: set[Expr] = field(default_factory=set)  # known, but not worth gathering
+    dropped: dict[Citation, str] = field(default_factory=dict)  # each with the reason why it did not apply
     shown: dict[Fact, Proof] = field(default_factory=dict)  # found in some scene, and perhaps good in another
 
     def breaks(self, context: Context, formula: Expr) -> bool:

@@ -1,17 +1,20 @@
 """The strategies for each shape of goal, in the order in which they are tried. docs/search.md explains each."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from ...kernel.definedness import FALSE, FOREVER
+from ...language.statement import Statement
 from ...language.tree import Expr, clauses
 from ...theories import FUNCTIONS
 from ..prover import Effort, Goal, Strategy
 from ..terms import references
 from ..unfolding import Reach
 from .analytic import at_a_zero_base, by_a_derivative, by_exponentials, by_logarithms
+from .chaining import step_by_step
 from .citing import with_citations
 from .conditioning import given_the_past
-from .directly import View, by_the_larger
+from .directly import View, by_linear_programming, by_the_larger
 from .infima import with_an_infimum
 from .lemmas import on_the_horizon, reads_horizon, through_a_lemma
 from .reducing import at_the_ends, at_the_largest_entry, both_ways, by_squares, complete_the_squares, pointwise
@@ -86,6 +89,8 @@ def _may_reduce(how: str, *ops: str, times: int = 1) -> Callable[[Goal], bool]:
 
 def _has_averages(goal: Goal) -> bool:
     formulas = goal.formula, *(fact for fact in goal.context.facts if not fact.free)
+    if goal.statement.varies(goal.formula):  # its entries then count as numbers
+        return True
     return any(e.op in ("Sum", "E", "dot", "norm", "trace", "ForAll") for formula in formulas for e in formula.walk())
 
 
@@ -102,14 +107,20 @@ def _is_a_large_inequality(goal: Goal) -> bool:
 
 
 def _has_a_maximum(goal: Goal) -> bool:
-    formulas = goal.formula, *goal.context.facts
-    return any(e.op in ("max", "min", "abs") for e in goal.statement.reach(*formulas))
+    formulas = goal.formula, *goal.statement.hypotheses, *(step.formula for step in goal.statement.steps)
+    return any(_mentions_a_maximum(goal.statement, formula) for formula in formulas)
+
+
+@lru_cache(maxsize=4096)
+def _mentions_a_maximum(statement: Statement, formula: Expr) -> bool:
+    return any(e.op in ("max", "min", "abs") for e in statement.reach(formula))
 
 
 _INSIDE, _MOMENTS = View(Reach.OWN, sums=True, inside=True), View(Reach.OWN, sums=True, moments=True, inside=True)
 _CURVES = "log", "exp", "pow", "sqrt", "root"
 FOR_A_RELATION = [
     Strategy("complete the squares", complete_the_squares, QUICK, _is_a_large_inequality),
+    Strategy("add up many facts", by_linear_programming, QUICK, lambda goal: len(goal.statement.declared) > 12),
     Strategy("sum the facts", View(sums=True), FULL, _is_about_sums),
     Strategy("combine the facts", View()),
     Strategy("sum the facts", View(sums=True), ONE_STEP, lambda g: _may_be_summed(g) and not _is_about_sums(g)),
@@ -137,6 +148,7 @@ FOR_A_RELATION = [
     ),
     Strategy("relate the averages", _MOMENTS, ONE_STEP, _has_averages),
     Strategy("prove it pointwise", pointwise, ONE_STEP, _may_go_pointwise, share=4),
+    Strategy("chain the steps", step_by_step, ONE_STEP, _may_reduce("chain", times=3), share=6),
     Strategy("go to a parameter's ends", at_the_ends, ONE_STEP, _may_reduce("ends", times=2), share=4),
     Strategy("take logs and exponentials apart", View(apart=True, moments=True), ONE_STEP, _has("log", "exp")),
     Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),

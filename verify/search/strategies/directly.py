@@ -13,9 +13,10 @@ from ..analysis import analyse
 from ..direct import Direct
 from ..equations import settle
 from ..exponentials import take_apart
-from ..facts import size
+from ..facts import Known, size
 from ..gathering import gather
 from ..inside import look_inside
+from ..linear import by_constant_weights
 from ..moments import add_inequalities
 from ..properties import points_of, straighten
 from ..prover import WORK, Attempt, Effort, Goal, Prover
@@ -124,3 +125,13 @@ def _in_cases(prover: Prover, goal: Goal, scene: Scene, values: list[Frac]) -> P
         first = second and prover.prove(goal.part(context.assuming(gt(case)), scene.goal, Effort.ONE_STEP))
         return first and second and proofs.cases(case, first, edge.close(second))
     return None
+
+
+def by_linear_programming(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+    """Constant weights for the known relations, as they stand. This scales to hundreds of them."""
+    context = goal.context
+    if not goal.path and not context.indices and not goal.statement.steps:
+        facts = [Known.derived(context, proofs.fact(fact)) for fact in context.facts if fact.op != "ForAll"]
+        wanted = context.read(goal.formula)
+        if wanted.sign != "==":
+            yield partial(by_constant_weights, wanted.value, wanted.sign == ">", facts, prover.budget)

@@ -1,0 +1,71 @@
+"""For a goal without a proof: the facts that come closest to it, and what is then left to show."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..kernel.algebra import ATOMS, Frac, tree
+from ..kernel.context import Context
+from ..kernel.rules import inductive
+from ..language.errors import Rejected
+from ..language.tree import Expr, clauses, fresh, ge
+from .facts import Known, by_terms, size
+from .geometry import lifted, lifts_of
+from .properties import QUADRATIC, law_facts, points_of
+from .prover import Effort, Goal, Prover
+from .scene import Scene
+from .strategies.directly import View
+from .terms import is_moment
+from .unfolding import Reach
+
+WORK = 600
+
+
+@dataclass(frozen=True)
+class Closest:
+    """`left` is the goal less the weighted `facts`. It is in the terms of `context`, as they are."""
+
+    context: Context
+    facts: list[tuple[Frac, Known]]
+    left: Frac
+
+
+def closest(prover: Prover, context: Context, formula: Expr) -> Closest | None:
+    """Take off one fact after another, each time the one that leaves the fewest kinds of term."""
+    with prover.budget.at_most(WORK), suppress(Rejected):
+        formula = next(clause for clause in clauses(formula) if clause not in context.facts)
+        while formula.op == "ForAll":
+            context, formula = inductive(context, formula, fresh(formula.label.strip("@#") or "t", context.indices))
+        goal = Goal(context, formula, Effort.ONE_STEP)
+        scene = View(Reach.ANY, sums=goal.has_sum).scene(prover, goal)
+        facts = [*scene.facts, *law_facts(scene, points_of(scene, wide=False), *QUADRATIC)]
+        facts = lifted(scene, facts, lifts_of(scene, scene.target))
+        left, used = scene.target, list[tuple[Frac, Known]]()
+        while len(used) < 8 and (
+            step := _best_step(scene, left, [f for f in facts if all(f is not u for _, u in used)])
+        ):
+            used.append(step)
+            left -= step[0] * step[1].value
+        return Closest(scene.context, used, left)
+    return None
+
+
+def _best_step(scene: Scene, left: Frac, facts: list[Known]) -> tuple[Frac, Known] | None:
+    normal = scene.context.normal
+
+    def is_term(atom: Expr) -> bool:
+        return is_moment(atom, normal) or atom.op != "name"
+
+    def difficulty(p: Frac) -> tuple[int, int]:
+        terms = by_terms(p, is_term)
+        return sum(any(ATOMS[key].op != "trace" for key, _ in m) for m in terms), len(terms)
+
+    options, ours = [], by_terms(left, is_term)
+    for fact in facts:
+        for m, c in by_terms(fact.value, is_term).items():
+            if m and m in ours and difficulty(left - fact.value * (ours[m] / c)) < difficulty(left):
+                options.append((ours[m] / c, fact))
+    options.sort(key=lambda option: (difficulty(left - option[0] * option[1].value), size(option[0])))
+    usable = (option for option in options if option[1].sign == "==" or scene.shows(ge(tree(option[0]))))
+    return next(
+        (option for option in usable if not scene.looks_false(ge(tree(left - option[0] * option[1].value)))), None
+    )
