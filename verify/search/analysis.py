@@ -65,11 +65,11 @@ def _signs_by_form(scene: Scene, prove: Prove) -> None:
     for e in sums:
         if e.op == "Product":
             _sign_of_product(scene, e, prove)
-        else:
-            _sign_of_sum(scene, e, prove if e in under_root else lambda *_: None)
+        elif not scene.statement.is_vector(e):
+            _sign_of_sum(scene, e, prove if e in under_root else None)
 
 
-def _sign_of_sum(scene: Scene, e: Expr, prove: Prove) -> None:
+def _sign_of_sum(scene: Scene, e: Expr, prove: Prove | None) -> None:
     """With and without its last term. It is positive if that term is, and the rest is not negative."""
     body, low, last = e.args
     proof = None
@@ -77,10 +77,11 @@ def _sign_of_sum(scene: Scene, e: Expr, prove: Prove) -> None:
         proof = evident(Expr("Sum", body, low, high, label=e.label), scene)
         if not proof:
             lemma = for_all(ge(body), e.label, low, high)
-            proof = (found := prove(scene.context, lemma)) and summed(lemma, found)
+            found = None if prove is None or scene.looks_false(lemma) else prove(scene.context, lemma)
+            proof = found and summed(lemma, found)
         scene.add(proof)
-    equation = proof and scene.use("last term", *range_terms(e))
-    if proof and equation and (positive := prove(scene.context, gt(body_at(e, last)))):
+    equation = prove and proof and scene.use("last term", *range_terms(e))
+    if prove and proof and equation and (positive := prove(scene.context, gt(body_at(e, last)))):
         scene.note(gt(e), plus(equation, proof, proofs.shown(gt(body_at(e, last)), positive)))
 
 

@@ -122,7 +122,7 @@ class Search:
             self.timed_out = True
 
     def _is_plain(self) -> bool:
-        """Drawing instances is slow among many names. So first try a quick proof, with an example that is all 0 or 1."""
+        """Drawing instances is slow among many names. So first try a quick proof, and an example of all 0 or 1."""
         goal = self.statement.goal
         if self.statement.steps or not self.refuter.has_plain_example():
             return False
@@ -169,14 +169,9 @@ class Search:
         lines = Lines(self.context_of(key).having(Expr("and", *assumed)), prover, {})
         with prover.glancing():
             lines.add(formula, Effort.FULL, WORK / 6, self._citations(key))
-        used = (
-            formulas_in(lines.proved[-1][1])
-            if lines.proved
-            else set(clauses(self.statement.expand(self.formulas[key])))
-        )
-        return next(
-            (other for other, step in zip(open_steps, assumed, strict=True) if not used.isdisjoint(clauses(step))), None
-        )
+        used = formulas_in(lines.proved[-1][1]) if lines.proved else set(clauses(formula))
+        pairs = zip(open_steps, assumed, strict=True)
+        return next((other for other, step in pairs if not used.isdisjoint(clauses(step))), None)
 
     def _citations(self, key: str) -> tuple[Citation, ...]:
         return self.statement.steps[int(key) - 1].citations if key != "show" else ()

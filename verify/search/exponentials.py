@@ -1,6 +1,6 @@
 """Facts about the logarithms, exponentials and powers in a scene."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import lcm
 
 from ..kernel import proofs
@@ -62,7 +62,7 @@ def about_series(scene: Scene, atom: Expr) -> None:
             scene.add(below and inverse and plus(below, proofs.scale(-ONE, inverse)))
 
 
-def _power_of_sum(scene: Scene, q: Expr, a: Expr, b: Expr) -> Proof | None:
+def power_of_sum(scene: Scene, q: Expr, a: Expr, b: Expr) -> Proof | None:
     titles = "power of a sum, whole exponents", "power of a sum", "power of a sum, positive base"
     return next(filter(None, (scene.use(title, q, a, b) for title in titles)), None)
 
@@ -75,9 +75,10 @@ def about_power(scene: Scene, atom: Expr, others: list[Expr]) -> None:
     if as_exp := scene.use("power as exp", q, a):
         scene.add(plus(as_exp, law("exp sign", a * Expr("log", q))))
     if (even := value(a) / 2) and scene.context.normal.is_whole(even):
-        scene.add(_power_of_sum(scene, q, tree(even), tree(even)))
+        scene.add(power_of_sum(scene, q, tree(even), tree(even)))
     for p in dict.fromkeys([ONE, *(other.args[0] for other in others if other.args[1] is a)]):
-        scene.add(scene.use("order of powers", p, q, a) or scene.use("order of powers", q, p, a))
+        orders = product(("strict order of powers", "order of powers"), ((p, q), (q, p)))
+        scene.add(next(filter(None, (scene.use(title, *pair, a) for title, pair in orders)), None))
         if p is not ONE:
             for small, large in ((p, q), (q, p)):
                 if value(small * small) == value(large):
@@ -90,7 +91,7 @@ def about_power(scene: Scene, atom: Expr, others: list[Expr]) -> None:
     for low, high in (pair for b in exponents for pair in ((a, b), (b, a))):
         step = value(high - low)
         if (step.constant or 0) > 0 or step in map(value, (a, *exponents)):
-            scene.add(_power_of_sum(scene, q, low, tree(step)))
+            scene.add(power_of_sum(scene, q, low, tree(step)))
     logs = [e for e in deep_atoms(*(fact.value for fact in scene.facts)) if e.op == "log" and e.args[0] is not q][:1]
     if (logs or any(e.op == "exp" for e in deep_atoms(*scene.values))) and (
         below := scene.use("power below exp", q, a)

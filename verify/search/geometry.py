@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, product
+from typing import Any
+
+from flint import fmpq_mat
 
 from ..kernel import proofs
-from ..kernel.algebra import ATOMS, Frac, tree
+from ..kernel.algebra import ATOMS, Frac, total, tree
 from ..kernel.proofs import Proof, mean, times
 from ..language.tree import Expr
 from ..theories import RANDOM
@@ -91,7 +94,8 @@ def gram_matrices(
                 plain |= dict.fromkeys(Frac.atom(s) * v for s in diagonals for v in vectors if len(diagonals) == 2)
                 for s in diagonals:
                     scaled.setdefault(s, {}).update(dict.fromkeys(vectors))
-        found = [block(list(plain), UNITY, lift, True) for lift in lifts if 0 < len(plain) <= MAX_BASIS]
+        basis = list(plain) if scaled or lifts != [()] else _spanning(scene, list(plain), values)
+        found = [block(basis, UNITY, lift, True) for lift in lifts if 0 < len(basis) <= MAX_BASIS]
         for s, vectors_of_s in scaled.items():
             bounds = limits.get(s, [])
             both = [Known(a.value * b.value, ">=", times(a.proof, b.proof)) for a, b in combinations(bounds, 2)]
@@ -99,12 +103,35 @@ def gram_matrices(
             found += [block(list(vectors_of_s), w, lift, True) for w in bounds for lift in lifts]
             found += [block(quadratic, w, lift, True) for w in both for lift in lifts if quadratic]
         return found + [
-            block(basis, UNITY, lift, False)
+            block(numbers, UNITY, lift, False)
             for lift in lifts
-            if scalars and 1 < len(basis := _scalar_basis(scene, values, lift)) <= 10
+            if scalars and 1 < len(numbers := _scalar_basis(scene, values, lift)) <= 10
         ]
 
     return blocks
+
+
+def _spanning(scene: Scene, vectors: list[Frac], values: Sequence[Frac]) -> list[Frac]:
+    """Fewer vectors that span what the values speak of: x - y, if x and y only ever come as their difference.
+
+    A direction that nothing depends on leaves the semidefinite program without an interior, and inaccurate.
+    """
+    place, rows = {vector: i for i, vector in enumerate(vectors)}, dict[object, list[Any]]()
+    for k, value in enumerate(values):
+        for m, c in value.num.items():
+            traces = [pair for pair in m if ATOMS[pair[0]].op == "trace"]
+            if not traces:
+                continue
+            pair = [place.get(Frac.atom(a)) for a in _flat(ATOMS[traces[0][0]].args[0], scene)]
+            if len(traces) > 1 or traces[0][1] != 1 or len(pair) != 2 or None in pair:
+                return vectors
+            others = tuple(factor for factor in m if factor not in traces)
+            for i, j in (pair, pair[::-1]):
+                rows.setdefault((k, others, i), [0] * len(vectors))[j or 0] += c
+    if not rows:
+        return vectors
+    reduced, rank = fmpq_mat(list(map(list, {tuple(row) for row in rows.values()}))).rref()
+    return [total(v * Frac({(): c}) for v, c in zip(vectors, row, strict=True) if c) for row in reduced.tolist()[:rank]]
 
 
 def _scalar_basis(scene: Scene, values: Sequence[Frac], lift: Lift) -> list[Frac]:

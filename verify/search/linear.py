@@ -20,9 +20,11 @@ MAX_COLUMNS = 6000
 
 def by_constant_weights(goal: Frac, strict: bool, facts: Sequence[Known], budget: Budget) -> Proof | None:
     """Each monomial counts as a variable of its own. A goal of 0 > 0 asks for a contradiction."""
+    if len(goal.den) > 1:
+        return None
     usable = [fact for fact in facts if len(fact.value.den) == 1]
     kept = cancelling(goal, usable, lambda atom: True) if goal else usable
-    if len(goal.den) > 1 or not kept or len(kept) > MAX_COLUMNS:
+    if not kept or len(kept) > MAX_COLUMNS:
         return None
     columns = [*kept, UNITY]
     budget.spend(5 + len(columns) / 10)

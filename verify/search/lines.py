@@ -83,7 +83,7 @@ class Lines:
         return hardest
 
     def _add_condition(self, condition: Expr) -> bool:
-        return self.add(condition, Effort.QUICK, 600) or self.add(condition, Effort.ONE_STEP, 1500)
+        return self.add(condition, Effort.QUICK, 600) or self.add(condition, Effort.THOROUGH, 1500)
 
 
 def _is_dull(condition: Expr) -> bool:

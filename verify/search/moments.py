@@ -5,12 +5,13 @@ from functools import partial, reduce
 from itertools import combinations
 
 from ..kernel import proofs
+from ..kernel.algebra import ATOMS, Frac, tree
 from ..kernel.calculus import Derivative
 from ..kernel.context import Context
 from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, law, plus, times
 from ..language.time import Time
-from ..language.tree import ONE, REAL, ZERO, Expr, bound, eq, for_all, fresh, gap, ge, number, substitute
+from ..language.tree import INDEX, ONE, REAL, ZERO, Expr, bound, eq, for_all, fresh, gap, ge, number, substitute, term
 from .averages import Average, Prove, averaged, layers, through
 from .gathering import instance
 from .scene import Scene
@@ -40,6 +41,9 @@ def add_inequalities(scene: Scene, prove: Prove) -> None:
     for e in nodes:
         if e.op == "Sum" and scene.context.normal.clock.random(e):
             _orthogonal(scene, e, nodes, prove)
+    for e in deep_atoms(*scene.values):
+        if e.op == "Sum":
+            _geometric(scene, e, prove)
 
 
 def _between_vectors(scene: Scene, nodes: list[Expr]) -> None:
@@ -192,3 +196,30 @@ def _orthogonal(scene: Scene, e: Expr, nodes: list[Expr], prove: Prove) -> None:
             scene.have(lemma, proof)
             scene.add(instance(scene, lemma, high))
             scene.sources.append(average.of(size_of(body)))
+
+
+def _geometric(scene: Scene, e: Expr, prove: Prove) -> None:
+    """If the powers in a summand have a constant ratio r, then r - 1 times their sum telescopes."""
+    normal = scene.context.normal
+    average, body = Average.opened(e, scene.context)
+    i, (low, high) = bound(average.label), average.args
+    powers, ratio, slopes = Frac.of(1), Frac.of(1), set()
+    for key, n in next(iter(normal(body).num), ()):
+        atom = ATOMS[key]
+        if atom.op == "pow" and i.label in atom.free - atom.args[0].free and n > 0:
+            slope = normal(substitute(atom.args[1], {i: i + 1}) - atom.args[1]).constant
+            if slope is None:
+                return
+            powers *= Frac.atom(atom) ** n
+            ratio *= normal(atom.args[0] ** term(abs(slope))) ** n
+            slopes.add(slope > 0)
+    if len(slopes) != 1:
+        return
+    side = 1 if slopes.pop() else -1  # the neighbour with the larger exponent
+    neighbour = substitute(tree(powers), {i: i + side})
+    relation = eq(neighbour, tree(ratio * powers))
+    if proof := prove(average.inside(scene.context), relation):
+        scene.note(*average.applied(relation, proof))
+        lower = substitute(tree(powers), {i: INDEX if side > 0 else INDEX - 1})
+        scene.add(scene.use("telescoping", lower, low, high))
+        scene.sources += [average.of(tree(powers)), *(substitute(lower, {INDEX: end}) for end in (low, high + 1))]

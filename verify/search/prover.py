@@ -26,7 +26,8 @@ Attempt = Callable[[], Proof | None]
 class Effort(IntEnum):
     QUICK = 0  # signs, and sums of facts
     ONE_STEP = 1  # also the laws of functions at two points
-    FULL = 2  # also guessed lemmas, and induction on a horizon
+    THOROUGH = 2  # also facts from under the averages, and reductions to other goals
+    FULL = 3  # also guessed lemmas, and induction on a horizon
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +130,7 @@ class Prover:
         """One with no facts yet."""
         return Scene(goal.context, goal.formula, self.workshop, goal.hints)
 
-    def side_condition(self, context: Context, formula: Expr, effort: Effort = Effort.ONE_STEP) -> Proof | None:
+    def side_condition(self, context: Context, formula: Expr, effort: Effort = Effort.THOROUGH) -> Proof | None:
         """A short search, which may not ask for further ones."""
         if self.aside:
             return None

@@ -6,7 +6,8 @@ from fractions import Fraction
 from ..kernel.algebra import tree
 from ..kernel.proofs import times, weight
 from ..language.time import Time
-from ..language.tree import INDEX, Expr, body_at, bound, eq
+from ..language.tree import INDEX, Expr, body_at, bound, eq, term
+from .exponentials import power_of_sum
 from .facts import Known
 from .scene import Scene
 from .terms import Reference, deep_atoms, references
@@ -42,6 +43,8 @@ def unfold(scene: Scene, reach: Reach) -> None:
             if e.op in _LAWS:
                 if _unfold_range(scene, e, atoms):
                     break
+            elif e.op == "pow" and reach and _lower_power(scene, e, atoms):
+                break
             elif e.op != "at":
                 done.add(e)
             elif e.label in recursions and reach and _is_due(scene, e, reach, seen, first) and scene.unfold(e):
@@ -61,6 +64,19 @@ def _unfold_range(scene: Scene, e: Expr, atoms: list[Expr]) -> bool:
     if scene.rewrite_by(empty, *range_terms(e)) or sum_of_powers(scene, e):
         return True
     return (is_short or is_longer) and scene.rewrite_by(last, *range_terms(e))
+
+
+def _lower_power(scene: Scene, e: Expr, atoms: list[Expr]) -> bool:
+    """Write q^(n + 1) through q^n, if that is in sight."""
+    base, exponent = e.args
+    for other in atoms:
+        step = (
+            scene.context.value(exponent - other.args[1]).constant if other.op == "pow" and other.args[0] is base else 0
+        )
+        if step and 0 < step <= SHORT and (proof := power_of_sum(scene, base, other.args[1], term(step))):
+            scene.rewrite(eq(e, other * base ** term(step)), proof)
+            return True
+    return False
 
 
 def _is_due(scene: Scene, member: Expr, reach: Reach, seen: set[Reference], first: list[Time]) -> bool:

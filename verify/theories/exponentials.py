@@ -28,6 +28,7 @@ DECLARES = [
     Operation("pow", "q: entries; a: scalar", ENTRIES, internal=True),
     Law("power sign", "q: entries; a: scalar", assume=("q >= 0",), show="q^a >= 0"),
     Law("power as exp", "q: entries; a: scalar", assume=("q > 0",), show="q^a == exp(a*log(q))"),
+    Law("strict order of powers", "p, q: entries; a: scalar", assume=("p >= 0", "q > p", "a > 0"), show="q^a > p^a"),
     Law("log of a power", "q: entries; a: scalar", assume=("q > 0",), show="log(q^a) == a*log(q)"),
     Law("power of zero", "q: entries; a: scalar", assume=("0 >= q*q", "a > 0"), show="q^a == 0"),
     Law("power below exp", "q: entries; a: scalar", assume=("q >= 0", "a >= 0"), show="exp(a*(q - 1)) >= q^a"),

@@ -1,7 +1,7 @@
 """The strategies for each shape of goal, in the order in which they are tried. docs/search.md explains each."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ...kernel.definedness import FALSE, FOREVER
 from ...language.statement import Statement
@@ -20,7 +20,7 @@ from .lemmas import on_the_horizon, reads_horizon, through_a_lemma
 from .reducing import at_the_ends, at_the_largest_entry, both_ways, by_squares, complete_the_squares, pointwise
 from .splitting import at_any_index, clause_by_clause, from_the_end, from_the_start
 
-QUICK, ONE_STEP, FULL = Effort
+QUICK, ONE_STEP, THOROUGH, FULL = Effort
 
 
 def _may_be_summed(goal: Goal) -> bool:
@@ -128,6 +128,7 @@ FOR_A_RELATION = [
         "unfold each recursion", View(Reach.OWN), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)
     ),
     Strategy("unfold to one time", View(Reach.ANY), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)),
+    Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),
     Strategy("take a maximum in cases", by_the_larger, QUICK, _has_a_maximum, share=8),
     Strategy("unfold one step more", View(Reach.BEYOND), QUICK, lambda g: g.is_recursive and g.effort == QUICK),
     Strategy("bound the largest entry", at_the_largest_entry, ONE_STEP, _may_reduce("largest", "maxnorm"), share=3),
@@ -140,34 +141,45 @@ FOR_A_RELATION = [
     Strategy("gather widely", View(Reach.ANY, wide=True), ONE_STEP, _has_more_to_gather),
     Strategy("use Taylor bounds", View(series=True), ONE_STEP, _is_transcendental),
     Strategy("bound an infimum", with_an_infimum, ONE_STEP, _has_functions, share=4),
+    Strategy("look inside the averages", _INSIDE, THOROUGH, _has_averages),
     Strategy("guess a lemma", through_a_lemma, FULL, _without_sums, share=8),
     Strategy("induct on the horizon", on_the_horizon, FULL, _without_sums, share=8),
-    Strategy("look inside the averages", _INSIDE, ONE_STEP, _has_averages),
     Strategy(
-        "compare the squares", by_squares, ONE_STEP, _may_reduce("squares", "norm", "sqrt", "root", times=2), share=6
+        "compare the squares", by_squares, THOROUGH, _may_reduce("squares", "norm", "sqrt", "root", times=2), share=6
     ),
-    Strategy("relate the averages", _MOMENTS, ONE_STEP, _has_averages),
-    Strategy("prove it pointwise", pointwise, ONE_STEP, _may_go_pointwise, share=4),
-    Strategy("chain the steps", step_by_step, ONE_STEP, _may_reduce("chain", times=3), share=6),
-    Strategy("go to a parameter's ends", at_the_ends, ONE_STEP, _may_reduce("ends", times=2), share=4),
-    Strategy("take logs and exponentials apart", View(apart=True, moments=True), ONE_STEP, _has("log", "exp")),
-    Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),
-    Strategy("take logarithms", by_logarithms, ONE_STEP, _may_reduce("logarithms", "pow", "exp", "Product"), share=2),
-    Strategy("differentiate", by_a_derivative, ONE_STEP, _may_reduce("derivative", *_CURVES, times=3), share=4),
-    Strategy("take a zero base apart", at_a_zero_base, ONE_STEP, _may_reduce("zero base", *_CURVES, times=2), share=3),
-    Strategy("prove an equation both ways", both_ways, ONE_STEP, _is_an_open_equation, share=4),
+    Strategy("relate the averages", _MOMENTS, THOROUGH, _has_averages),
+    Strategy("prove it pointwise", pointwise, THOROUGH, _may_go_pointwise, share=4),
+    Strategy("chain the steps", step_by_step, THOROUGH, _may_reduce("chain", times=3), share=6),
+    Strategy("go to a parameter's ends", at_the_ends, THOROUGH, _may_reduce("ends", times=2), share=4),
+    Strategy("take logs and exponentials apart", View(apart=True, moments=True), THOROUGH, _has("log", "exp")),
+    Strategy("take logarithms", by_logarithms, THOROUGH, _may_reduce("logarithms", "pow", "exp", "Product"), share=2),
+    Strategy("differentiate", by_a_derivative, THOROUGH, _may_reduce("derivative", *_CURVES, times=3), share=4),
+    Strategy("take a zero base apart", at_a_zero_base, THOROUGH, _may_reduce("zero base", *_CURVES, times=2), share=3),
+    Strategy("prove an equation both ways", both_ways, THOROUGH, _is_an_open_equation, share=4),
     Strategy("unfold one step more", View(Reach.BEYOND, wide=True), ONE_STEP, lambda goal: goal.is_recursive),
 ]
+
+
+def _over_a_range(effort: Effort) -> list[Strategy]:
+    """Each with at most this effort at an index."""
+    anywhere, upwards, downwards = (partial(way, effort) for way in (at_any_index, from_the_start, from_the_end))
+    least = THOROUGH if effort == THOROUGH else QUICK
+    return [
+        Strategy("start at the end", downwards, effort, _speaks_of_its_end),
+        Strategy("induct from the start", upwards, least, lambda goal: _reads_sequences(goal) and goal.has_sum),
+        Strategy("take any index", anywhere, least),
+        Strategy("induct from the start", upwards, least, lambda goal: _reads_sequences(goal) and not goal.has_sum),
+        Strategy(
+            "start at the end", downwards, effort, lambda g: _may_start_at_the_end(g) and not _speaks_of_its_end(g)
+        ),
+    ]
+
+
 FOR_A_RANGE = [
-    Strategy("induct on the horizon", on_the_horizon, FULL, _reads_horizon),
-    Strategy("start at the end", from_the_end, ONE_STEP, _speaks_of_its_end),
-    Strategy("induct from the start", from_the_start, QUICK, lambda goal: _reads_sequences(goal) and goal.has_sum),
-    Strategy("take any index", at_any_index),
-    Strategy("induct from the start", from_the_start, QUICK, lambda goal: _reads_sequences(goal) and not goal.has_sum),
-    Strategy(
-        "start at the end", from_the_end, ONE_STEP, lambda g: _may_start_at_the_end(g) and not _speaks_of_its_end(g)
-    ),
-    Strategy("induct on the horizon", on_the_horizon, FULL, lambda goal: not _reads_horizon(goal)),
+    Strategy("induct on the horizon", on_the_horizon, FULL, _reads_horizon, share=8),
+    *_over_a_range(ONE_STEP),
+    *_over_a_range(THOROUGH),
+    Strategy("induct on the horizon", on_the_horizon, FULL, lambda goal: not _reads_horizon(goal), share=8),
 ]
 CLAUSE_BY_CLAUSE = Strategy("prove each clause", clause_by_clause)
 CITING = Strategy("cite", with_citations)

@@ -113,7 +113,7 @@ def _in_two_cases(
 
 
 def _prove(prover: Prover, goal: Goal, context: Context, formula: Expr) -> Proof | None:
-    return prover.prove(replace(goal.reduced("derivative", context, formula, Effort.ONE_STEP), hints=()))
+    return prover.prove(replace(goal.reduced("derivative", context, formula, Effort.THOROUGH), hints=()))
 
 
 def _gain(

@@ -48,7 +48,7 @@ def _cite(prover: Prover, scene: Scene, citation: Citation) -> None:
     needed, conclusion = cited_instance(scene.context, lemma.name, terms)
     context, found = scene.context, []
     for clause in clauses(Expr("and", *needed)):
-        proof = prover.prove(Goal(context, clause, Effort.ONE_STEP))
+        proof = prover.prove(Goal(context, clause, Effort.THOROUGH))
         require(proof, f"its hypothesis {text(clause)} was not shown here")
         assert proof
         found.append((clause, proof))

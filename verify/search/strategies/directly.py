@@ -121,8 +121,8 @@ def _in_cases(prover: Prover, goal: Goal, scene: Scene, values: list[Frac]) -> P
         edge = Scene(context.assuming(ge(-case)), scene.goal, prover.workshop)
         if lower := scene.shows(ge(case)):
             edge.have(eq(case), proofs.antisymmetry(lower, proofs.fact(ge(-case))))
-        second = prover.prove(goal.part(edge.context, scene.goal, Effort.ONE_STEP))
-        first = second and prover.prove(goal.part(context.assuming(gt(case)), scene.goal, Effort.ONE_STEP))
+        second = prover.prove(goal.part(edge.context, scene.goal, Effort.THOROUGH))
+        first = second and prover.prove(goal.part(context.assuming(gt(case)), scene.goal, Effort.THOROUGH))
         return first and second and proofs.cases(case, first, edge.close(second))
     return None
 

@@ -19,7 +19,7 @@ def reads_horizon(formula: Expr) -> bool:
     return any(label and time.terms for label, time in references(formula))
 
 
-def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.ONE_STEP) -> Proof | None:
+def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.THOROUGH) -> Proof | None:
     """Prove a `ForAll`, and from it the goal."""
     prover.budget.spend(20)
     if prover.workshop.breaks(goal.context, lemma):
@@ -29,7 +29,7 @@ def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.ON
         if proof := prover.prove(Goal(scene.context, lemma, effort, citations=goal.citations)):
             scene.have(lemma, proof)
             rest = prover.prove(
-                Goal(scene.context, goal.formula, Effort.QUICK if goal.formula.op == "ForAll" else Effort.ONE_STEP)
+                Goal(scene.context, goal.formula, Effort.QUICK if goal.formula.op == "ForAll" else Effort.THOROUGH)
             )
             return rest and scene.close(rest)
     return None

@@ -90,13 +90,13 @@ def pointwise(prover: Prover, goal: Goal) -> Iterator[Attempt]:
         relation = Expr("==" if goal.formula.op == "==" else ">=", tree(body), ZERO)
         with prover.limited(2):
             if not (
-                proof := prover.prove(goal.reduced("pointwise", average.inside(context), relation, Effort.ONE_STEP))
+                proof := prover.prove(goal.reduced("pointwise", average.inside(context), relation, Effort.THOROUGH))
             ):
                 return None
             whole, proof = average.applied(relation, proof)
             if not rest and goal.formula.op in ("<=", ">=") and context.value(gap(whole)) == target:
                 return scene.close(proof)
-            final = goal.reduced("pointwise", context.having(whole), goal.formula, Effort.ONE_STEP)
+            final = goal.reduced("pointwise", context.having(whole), goal.formula, Effort.THOROUGH)
             then = prover.prove(replace(final, path=(*final.path, "aside")))
             return then and scene.close(proofs.have(whole, proof, then))
         return None
@@ -175,7 +175,7 @@ def _from_parts(prover: Prover, goal: Goal, scene: Scene, parts: Parts, strict: 
 
     def part(relation: Expr, fact: Known) -> Proof | None:
         with prover.limited(2):
-            proof = prover.prove(goal.reduced("ends", scene.context, relation, Effort.ONE_STEP))
+            proof = prover.prove(goal.reduced("ends", scene.context, relation, Effort.THOROUGH))
             return proof and times(proofs.shown(relation, proof), fact.proof)
         return None
 

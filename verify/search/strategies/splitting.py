@@ -29,30 +29,30 @@ def clause_by_clause(prover: Prover, goal: Goal) -> Iterator[Attempt]:
     yield attempt
 
 
-def _at_an_index(goal: Goal) -> tuple[Expr, Goal]:
+def _at_an_index(goal: Goal, effort: Effort) -> tuple[Expr, Goal]:
     """A fresh index of the range, and the goal there, with all earlier ones known."""
     label = fresh(goal.formula.label.strip("@#") or "t", goal.context.indices)
-    return bound(label), goal.part(*inductive(goal.context, goal.formula, label), Effort.ONE_STEP)
+    return bound(label), goal.part(*inductive(goal.context, goal.formula, label), effort)
 
 
-def at_any_index(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+def at_any_index(effort: Effort, prover: Prover, goal: Goal) -> Iterator[Attempt]:
     def attempt() -> Proof | None:
-        n, step = _at_an_index(goal)
+        n, step = _at_an_index(goal, effort)
         proof = prover.prove(step)
         return proof and proofs.induction(n.label, proof)
 
     yield attempt
 
 
-def from_the_start(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+def from_the_start(effort: Effort, prover: Prover, goal: Goal) -> Iterator[Attempt]:
     """Prove the first index apart, and each other from the one before."""
-    n, step = _at_an_index(goal)
+    n, step = _at_an_index(goal, effort)
     yield partial(_with_end_apart, prover, step, n, goal.formula.args[1], 1, body_at(goal.formula, n - 1))
 
 
-def from_the_end(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+def from_the_end(effort: Effort, prover: Prover, goal: Goal) -> Iterator[Attempt]:
     """Prove the last index apart, and each other from the same for a range that is one shorter."""
-    (n, step), high = _at_an_index(goal), goal.formula.args[2]
+    (n, step), high = _at_an_index(goal, effort), goal.formula.args[2]
     yield partial(_with_end_apart, prover, step, n, high, -1, substitute(step.formula, {high: high - 1}))
 
 
