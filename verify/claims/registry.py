@@ -1,4 +1,7 @@
-"""What installed packages register under the entry point group `lemmacheck.papers`, by name."""
+"""What installed packages register under the entry point groups `lemmacheck.papers` and `lemmacheck.libraries`.
+
+A library is a paper that is checked only when it is named or cited.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,11 +13,17 @@ from ..language.errors import InputError, nearest
 
 @cache
 def _entry_points() -> EntryPoints:
-    return entry_points(group="lemmacheck.papers")
+    installed = entry_points()
+    return EntryPoints((*installed.select(group="lemmacheck.papers"), *installed.select(group="lemmacheck.libraries")))
 
 
 def names() -> list[str]:
     return sorted(_entry_points().names, reverse=True)
+
+
+def defaults() -> list[str]:
+    """The papers, without the libraries."""
+    return [name for name in names() if _entry_points()[name].group == "lemmacheck.papers"]
 
 
 @cache

@@ -19,7 +19,7 @@ _HEADER = re.compile(r"^[ \t]*\[\[\s*claim\s*\]\]", re.MULTILINE)
 def load(*targets: str | PathLike[str] | Claim) -> list[Claim]:
     """The claims of files, `FILE::NAME`, folders, papers and results; with no target, of every paper."""
     claims = []
-    for target in targets or registry.names():
+    for target in targets or registry.defaults():
         if isinstance(target, Claim):
             claims.append(target)
         elif not isinstance(target, str | PathLike):

@@ -32,7 +32,7 @@ def _contents(claims: list[Claim], options: Namespace, thorough: bool) -> Conten
 def report(options: Namespace) -> int:
     audits = [
         claim
-        for name in options.targets or registry.names()
+        for name in options.targets or registry.defaults()
         if name in registry.names()
         for claim in registry.audit(name)
     ]
