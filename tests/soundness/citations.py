@@ -5,19 +5,22 @@ import re
 from dataclasses import dataclass, field
 
 from evaluator import KINDS, RANDOM, arguments, uses
-from generator import PROPERTY_TEMPLATES, TEMPLATES, filled, near_miss
+from generator import DRAWS, PROPERTY_TEMPLATES, TEMPLATES, filled, near_miss
 from lines import fields, join, owner, replace_word, split
 from properties import with_formula
 from substitution import is_function, substituted
 from terms import term
 
-CITABLE = [(section, line) for section, line in TEMPLATES if section != "timed" and "] :=" not in line]
+UNTIMED = [(section, line) for section, line in TEMPLATES if section != "timed" and "] :=" not in line]
 POOLS = [
-    CITABLE,
-    [template for template in CITABLE if template[0] == "random"],
-    [template for template in CITABLE if template in PROPERTY_TEMPLATES],
+    UNTIMED,
+    [template for template in UNTIMED if template[0] == "random"],
+    [template for template in UNTIMED if template in PROPERTY_TEMPLATES],
+    [template for template in TEMPLATES if template not in UNTIMED],
+    [template for template in TEMPLATES if template[0] in ("random", "timed")],
 ]
 NOISES = ["zeta@", "xi@ + zeta@", "a*xi@", "s@*xi@", "x + xi@", "0*x", "grad(f@, x) - E(grad(f@, x))"]
+SHIFTS = ["0", "0", "1", "-1", "2", "n"]
 SCALINGS = ["s@^2", "diag(xi@)", "1 + diag(x)^2", "norm(xi@)^2", "0", "1", "a"]
 # What a function needs for its gradient to have a property of maps. The last of each list is not enough.
 OF_GRADIENT = {
@@ -54,17 +57,25 @@ class Case:
 
 
 class Citer:
-    """Chooses a time and values for the names of a lemma, and writes its parts at that instance."""
+    """Chooses a time and values for the names of a lemma, and writes its parts at that instance.
+
+    If the draws of the lemma have times, its time t is t + `shift` here.
+    """
 
     def __init__(self, rng, lemma):
         self.rng = rng
-        self.draws = rng.choice(["once", "timed", "timed"])
-        self.time = rng.choice(["", "n", "n", "1", "t", "t"] if self.draws == "timed" else [""] * 8 + ["0", "1"])
+        declared = fields(lemma)
+        is_timed = any("[" in key for kind in RANDOM for key in declared.get(kind, []))
+        self.shift = rng.choice(SHIFTS) if is_timed else ""
+        self.draws = "timed" if is_timed else rng.choice(["once", "timed", "timed"])
+        if is_timed:
+            self.time = rng.choice(["", "", "", self.shift, self.shift, "n", "-1"])
+        else:
+            self.time = rng.choice(["", "n", "n", "1", "t", "t"] if self.draws == "timed" else [""] * 8 + ["0", "1"])
         self.now = self.time or "n"
         self.time_of_means = self.time if self.draws == "timed" else ""
         if self.draws == "timed" and rng.random() < 0.15:
             self.time_of_means = rng.choice(["", f"{self.now}+1", f"{self.now}-1"])
-        declared = fields(lemma)
         fixed = " ".join(part for part in split(lemma)[0] if ":" in part)
         self.values = {}
         for kind in KINDS:
@@ -72,16 +83,17 @@ class Citer:
                 self.values[key] = self.value(kind, key, is_fixed=uses(fixed, key.partition("[")[0]))
 
     def drawn(self, text):
-        """The text with a time for each random name, which is mostly that of the citation."""
+        """The text with a time for each random name: mostly that of the citation, or the shifted time of the lemma."""
         if self.draws != "timed":
             return text.replace("@", "")
-        return re.sub("@", lambda _: f"[{self.now}{self.rng.choice([''] * 6 + ['-1', '+1'])}]", text)
+        time = f"t+{self.shift}" if self.shift else self.now
+        return re.sub("@", lambda _: f"[{time}{self.rng.choice([''] * 6 + ['-1', '+1'])}]", text)
 
     def value(self, kind, key, is_fixed):
         """A value for a name. One that `is_fixed`, by a property or a definition, is not made random."""
         rng = self.rng
         if rng.random() < 0.5 or kind == "samples":
-            return self.drawn(f"{key}@") if kind in RANDOM else key
+            return self.drawn(f"{key.partition('[')[0]}@") if kind in RANDOM else key
         match kind:
             case "noise":
                 return self.drawn(rng.choice(NOISES))
@@ -109,7 +121,7 @@ class Citer:
 
     def relation(self, text):
         """A hypothesis or conclusion at the instance."""
-        return self.over_time(substituted(text, self.values, self.time_of_means))
+        return self.over_time(substituted(text, self.values, self.time_of_means, self.shift))
 
     def given(self, part):
         """A property, definition or hypothesis at the instance."""
@@ -117,25 +129,27 @@ class Citer:
             return self.property_of(*part.split(": "))
         if " := " in part:
             name, text = part.split(" := ")
-            return f"{name} := {substituted(text, self.values, self.time_of_means)}"
+            return f"{name} := {substituted(text, self.values, self.time_of_means, self.shift)}"
         return self.relation(part)
 
     def property_of(self, name, text):
         """A property of the value of a name; or a hypothesis, if that value is a formula."""
-        value, text = self.values[name], substituted(text, self.values)
+        value = self.values.get(name) or self.values[f"{name}[t]"]
+        text = substituted(text, self.values, shift=self.shift)
         what, bracket, rest = text.partition("(")
         if name == "h" and is_function(value):
             text = self.rng.choice(OF_GRADIENT[what]) + bracket + rest
         if what == "between" and not re.fullmatch(r"s(\[[^\]]*\])?", value):
             low, high = (ast.unparse(node) for node in arguments(text))
-            return self.over_time(f"{low} <= {value} <= {high}")
+            relation = f"{low} <= {value} <= {high}"
+            return f"ForAll({relation}, (t, 0, T))" if self.shift else self.over_time(relation)
         return f"{value.partition('[')[0]}: {text}"
 
 
 def draft_lemma(rng):
-    """A line without recursions or random sequences."""
+    """A line from the templates, often with a recursion or with draws that have times."""
     section, line = rng.choice(rng.choice(POOLS))
-    draws = "once" if section == "random" or rng.random() < 0.1 else ""
+    draws = rng.choice(DRAWS.get(section, [""] * 8 + ["once", "timed"]))
     if rng.random() < 0.5:
         line = with_formula(rng, line, draws)
     return filled(rng, line, draws)

@@ -1,10 +1,9 @@
 """The functions and maps of a witness, and their properties."""
 
-import operator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 FAR = 10**15  # stands for both ends of the line
 TINY = Fraction(1, 10**60)
@@ -24,11 +23,23 @@ def sign(x):
     return (x > 0) - (x < 0)
 
 
+def runs(*columns):
+    """Each row of the columns, and how often it stands in a row. In a large dimension, most coordinates are alike."""
+    return [(row, len(list(group))) for row, group in groupby(zip(*columns, strict=True))]
+
+
+def mapped(function, *columns):
+    """As `map`, with one call for each run of equal rows."""
+    return [value for row, count in runs(*columns) for value in [function(*row)] * count]
+
+
 def dot(u, v):
-    return sum(map(operator.mul, u, v))
+    return sum(a * b if count == 1 else a * b * count for (a, b), count in runs(u, v))
 
 
 def vector(data, dimension):
+    if isinstance(data, dict):
+        return (Fraction(data.get("first", 0)), *vector(data.get("rest", 0), dimension - 1))
     return tuple(map(Fraction, data)) if isinstance(data, list | tuple) else (Fraction(data),) * dimension
 
 
@@ -62,26 +73,33 @@ class Curve:
 
 @dataclass(frozen=True)
 class Function:
+    """`rotation` is empty if the axes are those of the coordinates."""
+
     axes: tuple
     rotation: tuple
     height: Fraction
 
+    @cached_property
+    def curves(self):
+        """Each curve, and along how many axes in a row it runs."""
+        return [(curve, count) for (curve,), count in runs(self.axes)]
+
     def along(self, x):
-        return [curve.at(dot(row, x)) for curve, row in zip(self.axes, self.rotation, strict=True)]
+        return mapped(Curve.at, self.axes, [dot(row, x) for row in self.rotation] or x)
 
     def value(self, x):
-        return self.height + sum(value for value, _ in self.along(x))
+        return self.height + sum(value * count for ((value, _),), count in runs(self.along(x)))
 
     def gradient(self, x):
-        slopes = [slope for _, slope in self.along(x)]
-        return tuple(dot(column, slopes) for column in zip(*self.rotation, strict=True))
+        slopes = tuple(slope for _, slope in self.along(x))
+        return tuple(dot(column, slopes) for column in zip(*self.rotation, strict=True)) or slopes
 
     def infimum(self):
-        return self.height + sum(curve.least for curve in self.axes)
+        return self.height + sum(curve.least * count for curve, count in self.curves)
 
     def jacobians(self):
         """In the frame of one axis, each is a matrix with one entry."""
-        return [((c,),) for curve in self.axes for c in curve.curvatures]
+        return [((c,),) for curve, _ in self.curves for c in curve.curvatures]
 
 
 @dataclass(frozen=True)
@@ -100,11 +118,13 @@ def read_function(data, d):
     if "matrix" in data:
         return Affine(tuple(vector(row, d) for row in data["matrix"]), vector(data.get("offset", 0), d))
     axes = []
-    for axis in data.get("axes", [data] * d):
+    for axis in data.get("axes", [data]):
         knots = vector(axis.get("knots", []), 0)
         axes.append(Curve(knots, vector(axis.get("curvatures", 0), len(knots) + 1), Fraction(axis.get("slope", 0))))
-    rotation = data.get("rotation", [[int(i == j) for j in range(d)] for i in range(d)])
-    return Function(tuple(axes), tuple(vector(row, d) for row in rotation), Fraction(data.get("height", 0)))
+    rotation = tuple(vector(row, d) for row in data.get("rotation", []))
+    is_turned = any(entry != (i == j) for i, row in enumerate(rotation) for j, entry in enumerate(row))
+    height = Fraction(data.get("height", 0))
+    return Function(tuple(axes) * (d // len(axes)), rotation if is_turned else (), height)
 
 
 def is_semidefinite(m):
@@ -130,26 +150,27 @@ def is_never_negative(function, distance=0, inner=0, image=0):
 
 
 def deviations(mean, samples):
-    """For each axis, and at each landmark of it, how far the slope of each sample is from that of the mean."""
+    """For each run of axes: at each landmark, how far the slope of each sample is from the mean's; and its length."""
     if any(f.rotation != mean.rotation for f in samples):
         raise Unclear
-    for centre, *curves in zip(mean.axes, *(f.axes for f in samples), strict=True):
+    for (centre, *curves), count in runs(mean.axes, *(f.axes for f in samples)):
         points = {-FAR, FAR, *centre.knots, *(k for curve in curves for k in curve.knots)}
-        yield [[curve.at(u)[1] - centre.at(u)[1] for curve in curves] for u in points]
+        yield [[curve.at(u)[1] - centre.at(u)[1] for curve in curves] for u in points], count
 
 
 def has_property(kind, what, args, outcomes, law):
     a = args[0] if args else 0
     match what:
         case "centred":
-            return not any(dot(law, column) for column in zip(*outcomes, strict=True))
+            return not any(dot(law, column) for column, _ in runs(*outcomes))
         case "between":
-            return all(sign(x - a) >= 0 and sign(args[1] - x) >= 0 for outcome in outcomes for x in outcome)
+            return all(sign(x - a) >= 0 and sign(args[1] - x) >= 0 for column, _ in runs(*outcomes) for x in column)
         case "mean":
             level = dot(law, [f.height for f in outcomes]) == a.height
-            return level and not any(dot(law, errors) for axis in deviations(a, outcomes) for errors in axis)
+            return level and not any(dot(law, errors) for axis, _ in deviations(a, outcomes) for errors in axis)
         case "variance":
-            worst = (max(dot(law, [e * e for e in errors]) for errors in x) for x in deviations(args[1], outcomes))
+            axes = deviations(args[1], outcomes)
+            worst = (count * max(dot(law, [e * e for e in errors]) for errors in axis) for axis, count in axes)
             return sign(a * a - sum(worst)) >= 0
     return all(function_has(f, "smooth" if (kind, what) == ("maps", "lipschitz") else what, a) for f in outcomes)
 
@@ -162,12 +183,13 @@ def function_has(f, what, a):
             return is_never_negative(f, distance=-a, inner=1)
         case "cocoercive":
             # With a < 0, slopes just below 0 are ruled out, and a chord takes every slope between two curvatures.
-            crosses = any(min(c.curvatures) < 0 <= max(c.curvatures) for c in getattr(f, "axes", []))
+            crosses = any(min(c.curvatures) < 0 <= max(c.curvatures) for c, _ in getattr(f, "curves", []))
             return not crosses and is_never_negative(f, inner=1, image=-a)
         case "lipschitz":
-            return a >= 0 and sign(a * a - sum(max(c.at(u)[1] ** 2 for u in c.landmarks) for c in f.axes)) >= 0
+            steepest = sum(count * max(c.at(u)[1] ** 2 for u in c.landmarks) for c, count in f.curves)
+            return a >= 0 and sign(a * a - steepest) >= 0
         case "pl":
-            return all(c.at(u)[1] ** 2 >= 2 * a * (c.at(u)[0] - c.least) for c in f.axes for u in c.landmarks)
+            return all(c.at(u)[1] ** 2 >= 2 * a * (c.at(u)[0] - c.least) for c, _ in f.curves for u in c.landmarks)
         case "bounded":
             return f.infimum() is not None
     raise ValueError(what)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import mpmath
-from curves import Unclear, Undefined, dot, has_property, read_function, sign, vector
+from curves import Unclear, Undefined, dot, has_property, mapped, read_function, runs, sign, vector
 
 RANDOM = ("noise", "samples", "scalings")
 KINDS = ("scalars", "integers", "vectors", "functions", "maps", *RANDOM)
@@ -69,7 +69,7 @@ def entrywise(function, *args):
     if not wide:
         return function(*args)
     columns = [arg if isinstance(arg, tuple) else [arg] * len(wide[0]) for arg in args]
-    return (tuple if tuple in map(type, wide) else Diagonal)(map(function, *columns))
+    return (tuple if tuple in map(type, wide) else Diagonal)((mapped if len(wide[0]) > 2 else map)(function, *columns))
 
 
 ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: divide, ast.Pow: power}
@@ -112,6 +112,7 @@ def uses(text, name):
 class Instance:
     """A claim at a witness.
 
+    With `echoes`, a noise is multiplied by a factor that the outcome of the time before chooses.
     With `dependent`, which no witness of `verify` has, a draw depends on the one before: after outcome 0,
     a noise is zero, a sample that is not `iid` is its mean, and a scaling takes its values in reverse.
     """
@@ -121,6 +122,7 @@ class Instance:
         self.letters, self.max_steps = index_letters(claim), max_steps
         self.dimension = witness.get("dimension", 1)
         self.law = [Fraction(p) for p in witness.get("probabilities", [1])]
+        self.echoes = {name: vector(row, len(self.law)) for name, row in witness.get("echoes", {}).items()}
         self.values = {name: {None: self.read(name, None)} for name in self.declared}
         for key, data in witness.get("values", {}).items():
             name, _, index = key.rstrip("]").partition("[")
@@ -160,10 +162,13 @@ class Instance:
         if all(outcome == outcomes[0] for outcome in outcomes):
             return outcomes[0]
         kind, properties = self.declared[name]
-        times = [index - 1, index] if self.dependent and index is not None and "iid" not in properties else [index or 0]
+        looks_back = name in self.echoes or (self.dependent and index is not None and "iid" not in properties)
+        times = [index - 1, index] if looks_back else [index or 0]
         for time in times:
             if time not in drawn:
                 raise Undrawn(time)
+        if name in self.echoes:
+            return entrywise(operator.mul, self.echoes[name][drawn[index - 1]], outcomes[drawn[index]])
         if len(times) == 1 or drawn[times[0]]:
             return outcomes[drawn[times[-1]]]
         if kind == "noise":
@@ -200,7 +205,7 @@ class Instance:
         return (at | {letter.id: i} for i in range(low, high + 1))
 
     def value(self, node, at, drawn):
-        self.steps += 1
+        self.steps += 1 + self.dimension // 100
         if self.steps > self.max_steps:
             raise Unclear
         match node:
@@ -232,19 +237,23 @@ class Instance:
             return args[0].infimum()
         *others, x = args
         if name == "norm" and type(x) is not tuple:
-            return max(map(abs, vector(x, 1)))
-        x = vector(x, self.dimension)
+            return max(abs(entry) for (entry,), _ in runs(self.entries(x)))
+        x = self.entries(x)
         match name:
             case "norm":
                 return power(dot(x, x), Fraction(1, 2))
             case "dot":
-                return dot(vector(others[0], self.dimension), x)
+                return dot(self.entries(others[0]), x)
             case "diag":
                 return Diagonal(x)
             case "grad":
                 return others[0].gradient(x)
         function = self.value(node.func, at, drawn)
         return function.gradient(x) if self.declared[name][0] == "maps" else function.value(x)
+
+    def entries(self, value):
+        """A number stands for the vector that has it at every coordinate."""
+        return tuple(value) if isinstance(value, tuple) else vector(value, self.dimension)
 
     def findings(self, node, at):
         """Which of "true", "false", "undefined" and "unclear" a relation is at some index, outcome or entry."""
@@ -257,7 +266,8 @@ class Instance:
     def compared(self, difference, signs, at):
         try:
             gaps = self.branches(lambda drawn: self.value(difference, at, drawn), {})
-            return {"true" if sign(entry) in signs else "false" for _, gap in gaps for entry in vector(gap, 1)}
+            entries = (entry for _, gap in gaps for (entry,), _ in runs(self.entries(gap)))
+            return {"true" if sign(entry) in signs else "false" for entry in entries}
         except Undefined:
             return {"undefined"}
         except Unclear:
