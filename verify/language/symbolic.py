@@ -104,3 +104,14 @@ def from_sympy(value: Any) -> Expr:
         if value.func == form:
             return Expr(op, *map(from_sympy, value.args))
     raise InputError(f"{value} cannot be written in the claim language.")
+
+
+def antiderivative(e: Expr, x: Expr) -> Expr | None:
+    """For a positive name x, by the rules that are taught at school."""
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    symbol = sympy.Symbol(x.label, positive=True)
+    try:
+        return from_sympy(manualintegrate(to_sympy(e, {text(x): symbol}), symbol))
+    except InputError:
+        return None

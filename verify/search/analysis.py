@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 
 from ..kernel import proofs
 from ..kernel.algebra import tree
-from ..kernel.proofs import plus, times
+from ..kernel.proofs import law, plus, times
 from ..language.tree import ONE, ZERO, Expr, body_at, both, bound, clauses, for_all, fresh, gap, ge, gt
 from .averages import Prove
 from .evident import evident, summed
@@ -64,7 +64,8 @@ def _signs_by_form(scene: Scene, prove: Prove) -> None:
     )
     for e in sums:
         if e.op == "Product":
-            _sign_of_product(scene, e, prove)
+            if scene.goal.op != "==" and any(a.op == "Product" for a in scene.context.value(e).atoms):
+                _sign_of_product(scene, e, prove)
         elif not scene.statement.is_vector(e):
             _sign_of_sum(scene, e, prove if e in under_root else None)
 
@@ -109,6 +110,12 @@ def _entries(scene: Scene) -> None:
         for e in deep_atoms(*scene.values, *(fact.value for fact in scene.facts)):
             if e.op == "trace" and (proof := scene.shows(ge(e.args[0]))):
                 scene.add(proofs.entry(proof))
+        for e in (e for e in closed_nodes([*scene.sources, *scene.trees], scene.context.indices) if e.op == "norm"):
+            entry = Expr("diag", *e.args)
+            scene.add(squared := proofs.entry(proofs.square(entry)))
+            given = [law("norm sign", *e.args), plus(squared, law("norm", *e.args))]
+            for side in (entry, -entry):
+                scene.add(law("taking roots", e, side, 2, given=given))
 
 
 def _weighted_squares(scene: Scene) -> None:

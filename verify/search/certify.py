@@ -105,13 +105,13 @@ class Search:
             if len(self.statement.declared) > MANY_NAMES and self._is_plain():
                 return
             refuter.among(survey.up_to(FIRST_DRAWS), self.formulas)
-            refuter.among(
-                takewhile(lambda _: "example" not in refuter.witnesses, survey.up_to(LATER_DRAWS)), self.formulas
-            )
             if set(self.formulas) - set(refuter.witnesses):
                 add_signs(self.lines)
             if not refuter.witnesses and find_contradiction(self.lines):
                 return
+            refuter.among(
+                takewhile(lambda _: "example" not in refuter.witnesses, survey.up_to(LATER_DRAWS)), self.formulas
+            )
             refuter.prolong()
             self.stuck = {key: formula for key, formula in self.formulas.items() if key not in refuter.false}
             for key in self.formulas:

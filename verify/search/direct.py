@@ -53,6 +53,8 @@ class Direct:
         if not goal and not strict:
             return NOTHING
         facts = [*scene.facts, *law_facts(scene, self.points, Role.SIGN)]
+        if not goal:  # hypotheses may clash only in the mean
+            facts += lifted(scene, facts, lifts_of(scene, goal))
         at_one_point = law_facts(scene, self.single_points, Role.AT_A_POINT)
         if len(facts) > FEW and (proof := by_constant_weights(goal, strict, facts, scene.workshop.budget)):
             return proof

@@ -37,8 +37,11 @@ def about_exp(scene: Scene, atom: Expr, others: list[Expr]) -> None:
     value, (a,) = scene.context.value, atom.args
     enclose(scene, atom)
     scene.add(law("exp sign", a))
-    if a.op == "log":
-        scene.add(scene.use("exp of log", *a.args))
+    for inner in (e for e in value(a).atoms if e.op == "log"):
+        if value(a) == Frac.atom(inner):
+            scene.add(scene.use("exp of log", *inner.args))
+        elif (exponent := value(a) / Frac.atom(inner)).is_polynomial and inner not in exponent.atoms:
+            scene.add(scene.use("power as exp", *inner.args, tree(exponent)))
     args = [other.args[0] for other in others[-3:]]
     for b in (ZERO, *args):
         for p, q in ((a, b), (b, a)):  # the tangent at q, below exp(p)

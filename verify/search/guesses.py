@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import product
 
-from ..kernel.algebra import Frac, factors, monomial, total, tree
+from ..kernel.algebra import Frac, Monomial, factors, monomial, total, tree
 from ..kernel.definedness import FOREVER
 from ..kernel.laws import law_instance
 from ..language.time import Time
-from ..language.tree import ZERO, Expr, at, body_at, bound, eq, for_all, fresh, gap, ge, substitute
+from ..language.tree import ZERO, Expr, at, body_at, bound, eq, for_all, fresh, gap, ge, name, substitute
 from .facts import by_terms, coefficients
 from .reindexing import sums_in
 from .scene import Scene
@@ -168,5 +168,48 @@ def invariants(scene: Scene, horizon: Expr) -> Iterator[Expr]:
     for e in (e for e in closed_nodes([scene.goal], scene.context.indices) if e.op == "Sum"):
         if last := leading(e):  # the end term of a summation by parts
             yield from (ge(tree(p), last * sign) for sign in (-1, 1))
-    if (found := summand(p, scene, label)) and (last := leading(Expr("Sum", found[0], *found[2], label=label))):
-        yield ge(tree(p), last)
+    if found := summand(p, scene, label):
+        body, _, span = found
+        for increment in (body, *_less_a_hypothesis(scene, body, label)):
+            e = Expr("Sum", increment, *span, label=label)
+            yield from (ge(tree(p), end) for end in (leading(e), _tail(scene, e)) if end)
+
+
+def _less_a_hypothesis(scene: Scene, body: Expr, label: str) -> Iterator[Expr]:
+    """A summand less the multiple of a known `ForAll` that takes one of its terms away."""
+    normal, value = scene.context.normal, scene.context.normal(body)
+
+    def by_member(p: Frac) -> dict[Monomial, Frac]:
+        return by_terms(p, lambda a: any(e.op == "at" and label in e.free for e in a.walk()))
+
+    ours = by_member(value)
+    for formula in (f for f in scene.context.facts if f.op == "ForAll" and f.args[0].op != "ForAll" and not f.free):
+        known = normal(gap(body_at(formula, bound(label))))
+        theirs = by_member(known)
+        for m in [m for m in ours if m and m in theirs and len(theirs) > 1][:1]:
+            yield tree(value - known * (ours[m] / theirs[m]))
+
+
+def _tail(scene: Scene, e: Expr) -> Expr | None:
+    """The integral test. If each term is f(u) times the growth of u, the terms to come add up to an integral of f."""
+    t, normal = bound(e.label), scene.context.normal
+    body = normal(e.args[0])
+    below = [a.args[0] for a in deep_atoms(body) if a.op in ("inv", "root", "pow") and e.label in a.args[0].free]
+    if not below:
+        return None
+    u = next((a for a in deep_atoms(normal(below[0])) if e.label in a.free and a.op in ("at", "Sum")), t)
+    if u.op == "Sum":
+        growth = body_at(u, u.args[2])
+    elif u.label in scene.statement.recursions:
+        growth = scene.statement.recursions[u.label].value(u.args[0]) - substitute(u, {t: t - 1})
+    else:
+        growth = u - substitute(u, {t: t - 1})
+    x = name("#x")
+    integrand = substitute(tree(body / normal(growth)), {u: x}) if normal(growth) else t
+    if e.label in integrand.free or any(node.op == "E" for node in integrand.walk()):
+        return None
+    scene.workshop.budget.spend(300)
+    from ..language.symbolic import antiderivative
+
+    found = antiderivative(integrand, x)
+    return found and substitute(substitute(found, {x: u}), {t: e.args[2]})

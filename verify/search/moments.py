@@ -40,7 +40,7 @@ def add_inequalities(scene: Scene, prove: Prove) -> None:
             _tangents(scene, averages, body, nodes, prove)
     for e in nodes:
         if e.op == "Sum" and scene.context.normal.clock.random(e):
-            _orthogonal(scene, e, nodes, prove)
+            orthogonal(scene, e, nodes, prove)
     for e in deep_atoms(*scene.values):
         if e.op == "Sum":
             _geometric(scene, e, prove)
@@ -176,7 +176,7 @@ def _sides_of_tangent(context: Context, inner: Expr, outer: Expr) -> list[Expr]:
     return [ge(inner, tangent), ge(tangent, inner)]
 
 
-def _orthogonal(scene: Scene, e: Expr, nodes: list[Expr], prove: Prove) -> None:
+def orthogonal(scene: Scene, e: Expr, nodes: list[Expr], prove: Prove) -> None:
     """If each summand has mean zero given its past, the mean square of the sum is the sum of the mean squares."""
     context = scene.context
     average, body = Average.opened(e, context)

@@ -17,7 +17,7 @@ def relate_sums(scene: Scene) -> None:
     for e in _in_sight(scene):
         sum_of_powers(scene, e)
     for e in _in_sight(scene):
-        _swap(scene, e)
+        swap(scene, e)
     seen = _in_sight(scene)[:150]
     standard = {e: _standard(scene, e) for e in seen}
     by_body: dict[Expr, dict[Expr, None]] = {}
@@ -104,7 +104,7 @@ def _split(scene: Scene, summand: Expr, low: Expr, high: Expr, cut: Expr) -> Non
             scene.add(scene.use("empty sum", summand, first, first - 1))
 
 
-def _swap(scene: Scene, e: Expr) -> None:
+def swap(scene: Scene, e: Expr) -> None:
     """For a double sum: the other order of summation; and a product of two sums, if the summand is one."""
     normal, (i, j) = scene.context.normal, INDICES
     body = normal(body_at(e, i))

@@ -21,7 +21,8 @@ Range = tuple[Expr, Expr]
 def add_sums(scene: Scene) -> None:
     context, normal = scene.context, scene.context.normal
     ranges = [f for f in context.facts if f.op == "ForAll" and f not in scene.workshop.idle and not f.free]
-    known = [f for f in ranges if f.args[0].op != "ForAll" and not _has_running_sum(f)]
+    is_double = any(map(_has_running_sum, sums_in(scene.target)))
+    known = [f for f in ranges if f.args[0].op != "ForAll" and (is_double or not _has_running_sum(f))]
     known = _linked(scene, known)
     wanted = list(dict.fromkeys((e.args[1], e.args[2]) for e in deep_atoms(scene.target) if e.op == "Sum"))
     found: list[Proof] = []
@@ -37,7 +38,7 @@ def add_sums(scene: Scene) -> None:
 
 
 def _has_running_sum(formula: Expr) -> bool:
-    return any(e.op == "Sum" and formula.label in e.free for e in formula.walk())
+    return any(e.op == "Sum" and formula.label in e.free for e in formula.args[0].walk())
 
 
 def _shapes(value: Frac) -> set[tuple[str, ...]]:

@@ -4,9 +4,10 @@ from enum import IntEnum
 from fractions import Fraction
 
 from ..kernel.algebra import tree
-from ..kernel.proofs import times, weight
+from ..kernel.proofs import NOTHING, times, weight
 from ..language.time import Time
-from ..language.tree import INDEX, Expr, body_at, bound, eq, term
+from ..language.tree import INDEX, Expr, body_at, bound, eq, ge, term
+from .averages import Average
 from .exponentials import power_of_sum
 from .facts import Known
 from .scene import Scene
@@ -41,7 +42,7 @@ def unfold(scene: Scene, reach: Reach) -> None:
         seen = {r for e in (*atoms, *scene.sources) for r in references(e)}
         for e in reversed(atoms):
             if e.op in _LAWS:
-                if _unfold_range(scene, e, atoms):
+                if _unfold_range(scene, e, atoms) or (reach and _unfold_summand(scene, e, atoms)):
                     break
             elif e.op == "pow" and reach and _lower_power(scene, e, atoms):
                 break
@@ -64,6 +65,25 @@ def _unfold_range(scene: Scene, e: Expr, atoms: list[Expr]) -> bool:
     if scene.rewrite_by(empty, *range_terms(e)) or sum_of_powers(scene, e):
         return True
     return (is_short or is_longer) and scene.rewrite_by(last, *range_terms(e))
+
+
+def _unfold_summand(scene: Scene, e: Expr, atoms: list[Expr]) -> bool:
+    """Write a summand through another of the same range, where their powers or products end one step apart."""
+
+    def has_end(a: Expr) -> bool:
+        return a.op == "Sum" and any(b.op in ("pow", "Product") and a.label in b.free for b in a.args[0].walk())
+
+    others = [a for a in atoms if a is not e and a.args[1:] == e.args[1:] and has_end(a)] if has_end(e) else []
+    if not others or e.free - scene.context.indices:
+        return False
+    average, body = Average.opened(e, scene.context)
+    hints = tuple(Average.opened(a, scene.context)[1] for a in others)
+    inner = Scene(average.inside(scene.context), ge(body), scene.workshop, hints)
+    unfold(inner, Reach.OWN)
+    if (value := inner.context.value(body)) == scene.context.normal(body):
+        return False
+    scene.rewrite(*average.applied(eq(body, tree(value)), inner.close(NOTHING)))
+    return True
 
 
 def _lower_power(scene: Scene, e: Expr, atoms: list[Expr]) -> bool:

@@ -17,7 +17,15 @@ from .conditioning import given_the_past
 from .directly import View, by_linear_programming, by_the_larger
 from .infima import with_an_infimum
 from .lemmas import on_the_horizon, reads_horizon, through_a_lemma
-from .reducing import at_the_ends, at_the_largest_entry, both_ways, by_squares, complete_the_squares, pointwise
+from .reducing import (
+    at_the_ends,
+    at_the_largest_entry,
+    both_ways,
+    by_squares,
+    complete_the_squares,
+    pointwise,
+    with_sums_restated,
+)
 from .splitting import at_any_index, clause_by_clause, from_the_end, from_the_start
 
 QUICK, ONE_STEP, THOROUGH, FULL = Effort
@@ -134,6 +142,7 @@ FOR_A_RELATION = [
     Strategy("bound the largest entry", at_the_largest_entry, ONE_STEP, _may_reduce("largest", "maxnorm"), share=3),
     Strategy("look inside the averages", _INSIDE, FULL, lambda goal: _with_sums(goal) and not goal.is_recursive),
     Strategy("relate the averages", _MOMENTS, FULL, lambda goal: _with_sums(goal) and not goal.is_recursive),
+    Strategy("restate the sums", with_sums_restated, FULL, _may_reduce("restated", "Sum"), share=8),
     Strategy("guess a lemma", through_a_lemma, FULL, _with_sums, share=8),
     Strategy("induct on the horizon", on_the_horizon, FULL, _with_sums, share=8),
     Strategy("unfold to one time", View(Reach.ANY), FULL, lambda goal: goal.is_recursive and _is_about_sums(goal)),

@@ -23,23 +23,15 @@ def step_by_step(prover: Prover, goal: Goal) -> Iterator[Attempt]:
     scene = settle(prover.scene(goal))
     small, large = goal.formula.args if goal.formula.op[0] == "<" else reversed(goal.formula.args)
     small = _written_out(scene, small)
-    if not (step := _last_step(small)) or not _last_step(earlier := substitute(small, {step[0]: step[1]})):
+    if not (steps := _last_steps(small)) or not _last_steps(earlier := substitute(small, steps)):
         return
     first = earlier
-    while before := _last_step(first):
-        first = substitute(first, {before[0]: before[1]})
+    while before := _last_steps(first):
+        first = substitute(first, before)
     for c in _rates(scene, first, large):
-        lemma = ge(tree(c) * earlier, small)
-        if not scene.looks_false(lemma) and not scene.looks_false(ge(large, tree(c) * earlier)):
-            yield partial(
-                _through,
-                prover,
-                goal,
-                scene,
-                lemma,
-                step[1],
-                Expr(goal.formula.op.replace("<", ">"), large, tree(c) * earlier),
-            )
+        lemma, rest = ge(tree(c) * earlier, small), Expr(goal.formula.op.replace("<", ">"), large, tree(c) * earlier)
+        if not scene.looks_false(lemma) and not scene.looks_false(rest):
+            yield partial(_through, prover, goal, scene, lemma, list(steps.values()), rest)
 
 
 def _written_out(scene: Scene, e: Expr) -> Expr:
@@ -51,14 +43,13 @@ def _written_out(scene: Scene, e: Expr) -> Expr:
     return e.map(partial(_written_out, scene))
 
 
-def _last_step(e: Expr) -> tuple[Expr, Expr] | None:
-    """The largest term of the form y + ... or y - ... whose second part takes a function at y; and that y."""
-    for node in sorted(e.walk(), key=lambda node: -node.size):
-        if node.op in ("add", "sub"):
-            y, change = node.args
-            if any(part.op in ("grad", "call") and part.args[1] is y for part in change.walk()):
-                return node, y
-    return None
+def _last_steps(e: Expr) -> dict[Expr, Expr]:
+    """The outermost terms of the form y + ... or y - ... whose second part takes a function at y, each with its y."""
+    if e.op in ("add", "sub"):
+        y, change = e.args
+        if any(part.op in ("grad", "call") and part.args[1] is y for part in change.walk()):
+            return {e: y}
+    return {step: y for arg in e.args for step, y in _last_steps(arg).items()}
 
 
 def _rates(scene: Scene, first: Expr, large: Expr) -> Iterator[Frac]:
@@ -74,19 +65,24 @@ def _rates(scene: Scene, first: Expr, large: Expr) -> Iterator[Frac]:
                 yield from (side for side in (c * multiple, -c * multiple) if not scene.looks_false(ge(tree(side))))
 
 
-def _through(prover: Prover, goal: Goal, scene: Scene, lemma: Expr, y: Expr, rest: Expr) -> Proof | None:
-    """The step is proved from any point, so that the steps before it do not get in the way."""
-    context = scene.context
-    anywhere = bound(fresh(point("y").label, context.indices))
-    general = substitute(lemma, {y: anywhere})
+def _through(prover: Prover, goal: Goal, scene: Scene, lemma: Expr, points: list[Expr], rest: Expr) -> Proof | None:
+    """The step is proved from any points, so that the steps before it do not get in the way."""
+    context = inner = scene.context
+    general, stages = lemma, []
+    for y in points:
+        anywhere = bound(fresh(point("y").label, inner.indices))
+        general, inner = substitute(general, {y: anywhere}), inner.binding(anywhere.label)
+        stages.append((general, anywhere.label, y))
     with prover.limited(4):
-        if not (proof := prover.prove(goal.reduced("chain", context.binding(anywhere.label), general))):
+        if not (proof := prover.prove(goal.reduced("chain", inner, general))):
             return None
+        for stage in reversed(stages):
+            proof = proofs.specialise(*stage, proof)
         if not (then := prover.prove(goal.reduced("chain", context, rest))):
             return None
         unfolded = settle(Scene(context, goal.formula, prover.workshop))
         unfold(unfolded, Reach.ANY)
-        both_parts = plus(proofs.specialise(general, anywhere.label, y, proof), proofs.shown(rest, then))
+        both_parts = plus(proof, proofs.shown(rest, then))
         relation = Expr(rest.op, rest.args[0], lemma.args[1])
         return scene.close(proofs.have(relation, both_parts, unfolded.close(proofs.fact(relation))))
     return None

@@ -1,6 +1,6 @@
 """Reduce a relation to simpler ones: squared, taken at one entry or index, or at a parameter's ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -14,11 +14,13 @@ from ..averages import Average
 from ..equations import settle
 from ..facts import UNITY, Known, coefficients, divide, square_of
 from ..geometry import MAX_BASIS
+from ..moments import orthogonal
 from ..norms import sides
 from ..prover import Attempt, Effort, Goal, Prover
+from ..reindexing import swap
 from ..scene import Scene
 from ..signs.decompositions import Parts, between_bounds
-from ..terms import is_moment
+from ..terms import closed_nodes, is_moment
 from ..unfolding import Reach, unfold
 from .directly import View
 
@@ -121,6 +123,31 @@ def _under(average: Average, target: Frac, bodies: dict[Expr, Frac], context: Co
         if rest and average.op == "E":
             yield body + rest, Frac.of(0)
         yield body, rest
+
+
+def with_sums_restated(prover: Prover, goal: Goal) -> Iterator[Attempt]:
+    """Swap each double sum, or write the mean square of a sum of orthogonal terms as a sum, and start again."""
+
+    def attempt(restate: Callable[[Scene, Expr], None]) -> Proof | None:
+        scene = settle(prover.scene(goal))
+        for e in [e for e in closed_nodes([goal.formula], goal.context.indices) if e.op == "Sum"]:
+            restate(scene, e)
+        target, equations = scene.target, []
+        for fact in (fact for fact in scene.facts if fact.sign == "=="):
+            shared = (a for a in fact.value.atoms if a in target.atoms and a.key not in target.denominator.keys)
+            if atom := max(shared, key=lambda a: sum(e.op == "Sum" for e in a.walk()), default=None):
+                quotient, target = divide(target, fact.value, atom)
+                equations.append(proofs.scale(tree(quotient), fact.proof))
+        relation = Expr({"<=": ">=", "<": ">"}.get(goal.formula.op, goal.formula.op), tree(target), ZERO)
+        for effort in (Effort.THOROUGH, Effort.FULL) if equations else ():
+            with prover.limited(4):
+                if proof := prover.prove(goal.reduced("restated", scene.context, relation, effort)):
+                    return scene.close(plus(proofs.shown(relation, proof), *equations))
+        return None
+
+    nodes = list(closed_nodes([goal.formula], goal.context.indices))
+    yield partial(attempt, swap)
+    yield partial(attempt, partial(orthogonal, nodes=nodes, prove=prover.side_condition))
 
 
 def at_the_largest_entry(prover: Prover, goal: Goal) -> Iterator[Attempt]:
