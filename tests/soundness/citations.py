@@ -39,6 +39,7 @@ class Case:
     lemma: str = ""
     values: dict = field(default_factory=dict)
     time: str = ""
+    is_costly: bool = False
 
     def __str__(self):
         if not self.lemma:

@@ -2,19 +2,22 @@
 
 import random
 import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from unittest.mock import patch
 
 import numpy as np
 from citations import Case, draft_citation
 from curves import Unclear
 from evaluator import Instance
-from generator import draft, near_miss
+from generator import draft, draft_costly, near_miss
 from instances import admissible
 
 from verify import Claim, InputError
 
 CITATION_SHARE = 0.25
+COSTLY_SHARE, COSTLY_WORK = 0.03, 5  # so many claims get so many times the work, when blind
+COSTLY_STRATEGIES = ("differentiate", "chain the steps", "relate the averages")
 NEAR_MISS_SHARE = 0.7
 BROKEN = ("refuted", "undefined")
 TRUTHS = {"refuted": "false", "undefined": "undefined", "proved": "true"}
@@ -32,12 +35,25 @@ class Trial:
     blind_verdict: str = ""
 
 
+def costly_strategies_first():
+    """A short search never reaches these strategies, and only they use some of the rules and laws."""
+    from verify.search.prover import Effort
+    from verify.search.strategies import strategies
+
+    def reordered(goal):
+        usual = strategies(goal)
+        costly = [s for name in COSTLY_STRATEGIES for s in usual if s.name == name and s.effort == Effort.THOROUGH]
+        return usual if goal.path else [*costly, *usual]
+
+    return patch("verify.search.certify.strategies", reordered)
+
+
 def decide(claim, work, blind):
     """The kernel's verdicts on "show" and on the steps "1", "2", ..., and the witnesses that it accepted.
 
     A `blind` search never looks at instances, so that a false claim reaches the prover and the kernel's rules.
     Work limits it, so it is the same on every machine. Instances cost little work, so the clock limits the other.
-    Nothing else in the trial uses the internals of `verify`.
+    Only this function and the one above use the internals of `verify`.
     """
     from verify.kernel.verdicts import judge
     from verify.search.budget import Budget
@@ -128,7 +144,8 @@ def examine(case, rng, work):
     try:
         read = as_claim(claim)
         verdicts, witnesses = decide(read, work, blind=False)
-        blind_verdicts, _ = decide(read, work, blind=True)
+        with costly_strategies_first() if case.is_costly else nullcontext():
+            blind_verdicts, _ = decide(read, work * COSTLY_WORK if case.is_costly else work, blind=True)
         trial.blind_verdict = blind_verdicts["show"]
         trial.verdict, *trial.steps = (
             blind_verdicts[key] if verdict == "unknown" else verdict for key, verdict in verdicts.items()
@@ -155,6 +172,8 @@ def trials(count, seed, work, citation_share=CITATION_SHARE):
             case = replace(trial.case, line=near_miss(rng, trial.case.line))
         elif rng.random() < citation_share:
             case = draft_citation(rng)
+        elif rng.random() < COSTLY_SHARE:
+            case = Case(draft_costly(rng), is_costly=True)
         else:
             case = Case(draft(rng))
         trial = examine(case, rng, work)

@@ -32,7 +32,8 @@ def read_templates():
     return found + [("any", line) for line in FREE * 3]
 
 
-TEMPLATES = read_templates()
+TEMPLATES = [(section, line) for section, line in read_templates() if section != "costly"]
+COSTLY_TEMPLATES = [line for section, line in read_templates() if section == "costly"]
 PROPERTY_TEMPLATES = [(section, line) for section, line in TEMPLATES if re.search(r"\w: \w+\(", line)]
 
 
@@ -52,6 +53,12 @@ def draft(rng):
     if rng.random() < 0.3:
         line = with_own_index(rng, line)
     return line
+
+
+def draft_costly(rng):
+    """A claim that needs a derivative, a chain of steps, or Cauchy-Schwarz for averages."""
+    line = rng.choice(COSTLY_TEMPLATES)
+    return filled(rng, line, rng.choice(["once", "timed"]) if "E(" in line else "")
 
 
 def filled(rng, line, draws):
