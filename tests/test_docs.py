@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from verify import load
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -43,3 +45,9 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_library_is_listed_as_it_stands():
+    page = (ROOT / "docs/library.md").read_text("utf-8")
+    listed = re.findall(r"^\| `(std/.*?)` \|.*\| `(.*)` \|$", page, re.MULTILINE)
+    assert listed == [(claim.name, claim.fields["show"]) for claim in load("std")]

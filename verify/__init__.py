@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .running.runner import check_all as check_all
     from .running.runner import simulate as simulate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _HOMES = {
     "claims.claim": ("Claim", "Finding"),
     "claims.papers": ("Paper",),
