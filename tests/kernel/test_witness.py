@@ -16,7 +16,17 @@ COIN = ["1/2", "1/2"]
         [],
         {"value": {}},
         {"dimension": 0},
-        {"dimension": 17},
+        {"dimension": 10_001},
+        {"dimension": 65, "values": {"u": [0] * 65}},
+        {"values": {"u": {"first": 1, "last": 1}}},
+        {"values": {"u": {"first": 0.5}}},
+        {"values": {"a": {"first": 1}}},
+        {"values": {"c[0, 1]": 1}},
+        {"echoes": []},
+        {"echoes": {"xi": [1, 2]}},
+        {"echoes": {"s": [2]}},
+        {"echoes": {"f": [2]}},
+        {"echoes": {"u": [2]}},
         {"dimension": True},
         {"probabilities": []},
         {"probabilities": ["1/2"]},
@@ -87,6 +97,17 @@ TWINS = {  # the claim, an instance, and a near miss
     "Lipschitz samples": (sample("lipschitz(1)"), {}, {"f": slopes(0, 1)}),
     "a mean": (sample("mean(F)"), {"f": slopes(1, -1)}, {"f": slopes(1, 0)}),
     "a variance": (sample("mean(F)", "variance(1/2)"), {"f": slopes("1/3", "-1/3")}, {"f": slopes("2/5", "-2/5")}),
+    "noise at each pair of indices": ({"noise": ["z[t, i]"]}, {"z[3, 1]": [1, -1]}, {"z[3, 1]": [1, 1]}),
+    "noise in the other coordinates": (
+        {"noise": ["z"]},
+        {"z": [{"rest": 1}, {"rest": -1}]},
+        {"z": [{"first": 1, "rest": 1}, {"first": -1}]},
+    ),
+    "independence within one time": (
+        {"samples": {"f[t, i]": ["iid"]}},
+        {"f": slopes(1, 1)},
+        {"f": slopes(1, 2)},
+    ),
     "one law": (sample("iid"), {"f": slopes(1, 2)}, {"f": slopes(1, 2), "f[0]": slopes(1, 3)}),
 }
 
@@ -97,3 +118,56 @@ def test_a_witness_must_meet(title):
     statement = Claim(**{"show": "1 < 0", **fields}).statement
     found = [refutes(statement, {"dimension": 2, "probabilities": COIN, "values": values}) for values in twins]
     assert found == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("show", "is_false"),
+    [
+        ("norm(u)^2 < 9 + 4*9999", True),
+        ("norm(u)^2 <= 9 + 4*9999", False),
+        ("norm(diag(u)) < 3", True),
+        ("diag(u) >= 0", True),
+        ("F(u) == norm(u)^2", False),
+        ("grad(F, u) == 2*u", False),
+    ],
+)
+def test_a_vector_of_the_largest_dimension_has_a_first_entry_and_the_rest(show, is_false):
+    statement = Claim(vectors=["u"], functions={"F": []}, show=show).statement
+    values = {"u": {"first": 3, "rest": -2}, "F": {"curvatures": 2}}
+    assert refutes(statement, {"dimension": 10_000, "values": values}) == is_false
+
+
+@pytest.mark.parametrize(("limit", "is_met"), [("100", True), ("99.99", False)])
+def test_a_slope_counts_along_every_axis(limit, is_met):
+    statement = Claim(functions={"F": [f"lipschitz({limit})"]}, show="1 < 0").statement
+    assert refutes(statement, {"dimension": 10_000, "values": {"F": {"slope": 1}}}) == is_met
+
+
+@pytest.mark.parametrize(
+    ("show", "is_false"),
+    [
+        ("E(norm(z[1])^2, 1) == E(norm(z[1])^2)", True),
+        ("E(norm(z[1])^2) == 5", False),
+        ("E(norm(z[1])^2, 0) == 5", False),
+        ("E(z[1], 1) == 0", False),
+        ("E(z[1], 2) == z[1]", False),
+        ("E(norm(z[0])^2*dot(z[0], z[1])) == 0", False),
+        ("E(w[1, 0], 1) == 0", False),
+        ("E(w[1, 5], 2) == w[1, 5]", False),
+    ],
+)
+def test_a_noise_with_echoes_depends_on_the_past_and_stays_centred(show, is_false):
+    statement = Claim(noise=["z[t]", "w[t, i]"], show=show).statement
+    witness = {"probabilities": COIN, "values": {"z": [1, -1], "w": [1, -1]}, "echoes": {"z": [1, 3], "w": [0, 2]}}
+    assert refutes(statement, witness) == is_false
+
+
+@pytest.mark.parametrize(("factors", "is_met"), [([1, "1/2"], True), ([1, 2], False)])
+def test_a_hypothesis_sees_the_echoes(factors, is_met):
+    statement = Claim(noise=["z[t]"], assume=["E(norm(z[0])^2, 0) <= 1"], show="1 < 0").statement
+    assert refutes(statement, {"probabilities": COIN, "values": {"z": [1, -1]}, "echoes": {"z": factors}}) == is_met
+
+
+def test_a_noise_without_a_time_has_no_echoes():
+    with pytest.raises(Rejected):
+        Witness.read({"echoes": {"z": [1]}}, Claim(noise=["z"], show="1 < 0").statement)

@@ -86,8 +86,9 @@ def _is_within(evaluation: Evaluation, label: str, index: Any, limit: Limit, arg
             (mean,) = statement.limits(statement.reference(label), Limit.MEAN)
             (sigma,) = value(argument)
             return bool(greatest_variance(value(mean), outcomes, witness.probabilities) <= sigma * sigma)
-        case Limit.ONE_LAW:
-            return outcomes == witness.values[label, None]
+        case Limit.ONE_LAW:  # all members of one time share its outcome, so they are independent only if sure
+            are_independent = len(declared.indices) == 1 or len(set(outcomes)) == 1
+            return are_independent and outcomes == witness.values[label, None]
         case Limit.LEAST_ENTRY:
             return all(entry >= value(argument)[0] for outcome in outcomes for entry in outcome)
         case Limit.GREATEST_ENTRY:

@@ -124,8 +124,9 @@ class _Citation:
         formulas = [*lemma.stated, *lemma.hypotheses, lemma.goal]
         for recursion in lemma.recursions.values():
             formulas += [*recursion.starts, for_all(recursion.value(_T), _T.label, term(recursion.last + 1), FOREVER)]
-        needed = [self.put(condition) for condition in conditions(Expr("and", *formulas))]
-        require(all(e.free <= self.context.indices for e in needed), "a property reads a draw at its own index")
+        found = conditions(Expr("and", *formulas))
+        require(not any(condition.free for condition in found), "a property reads a draw at its own index")
+        needed = list(map(self.put, found))
         return needed if self.now is None else [*needed, ge(self.first + self.shift, self.now)]
 
     def _is_gradient(self, label: str) -> bool:
