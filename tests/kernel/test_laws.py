@@ -2,6 +2,7 @@
 
 import operator
 import random
+from dataclasses import replace
 from functools import reduce
 from itertools import product
 
@@ -11,7 +12,7 @@ from concrete import DEVIATIONS, NUMERIC, SHAPE, Instance
 from forging import read, stated
 
 from verify.kernel.context import Context
-from verify.kernel.laws import law_instance
+from verify.kernel.laws import free_indices, law_instance
 from verify.kernel.normal import Normal
 from verify.kernel.rules import defining_equation
 from verify.language.errors import Rejected
@@ -39,7 +40,7 @@ TERMS = {  # some have the wrong sort, and must then be refused
     "count": pool(0, 1, 2, 3, 4),
     "vector": [*pool("u", "v", "0", "xi[0]", "x[2]", "s[1]*v", "-2*u", "a"), Expr("unit")],
     "sequence": [*sequences("c[n]*n", "Sum(c[n - j]*s[j], (j, 0, n))", "a", "c[n] + n"), *pool("c[n]")],
-    "table": sequences("c[n - k]*n", "c[n]*c[2*k]", "s[0]*k"),
+    "table": sequences("c[n - k]*n", "c[n]*c[2*k]", "s[0]*k", "Sum(c[j + k], (j, 0, n))", "1"),
 }
 SUBJECTS = [*map(name, "QWHVABZgh"), *(at(label, 1) for label in (*DEVIATIONS, "s"))]
 NORMAL = Normal(NUMERIC)
@@ -72,6 +73,13 @@ def test_a_law_holds_at_the_edges_of_its_premises(title):
     assert sum(applies(title, terms, Instance(random.Random(0))) for terms in grid)
 
 
+@pytest.mark.parametrize("title", [title for title in OF_TERMS if "whole number" in LAWS[title].over])
+def test_a_law_holds_on_empty_and_short_ranges(title):
+    sorts = schema(title).variables.values()
+    grid = product(*(pool(-1, 0, 2) if sort == "whole number" else TERMS[sort][:1] for sort in sorts))
+    assert sum(applies(title, terms, Instance(random.Random(1))) for terms in grid)
+
+
 @pytest.mark.parametrize("title", OF_NAMES)
 def test_a_law_of_a_property_holds_of_each_name_that_has_it(title):
     rng, met = random.Random(0), 0
@@ -90,6 +98,29 @@ def test_a_false_law_is_caught(monkeypatch):
     monkeypatch.setitem(LAWS, "wish", Law("wish", "a, b: entries", show="max(a, b) >= a + b"))
     with pytest.raises(AssertionError):
         test_a_law_holds_on_random_instances("wish")
+
+
+@pytest.mark.parametrize("title", ["split sum", "split product", "swapped triangle"])
+def test_a_law_of_ranges_is_caught_without_any_one_premise(monkeypatch, title):
+    law = LAWS[title]
+    for premise in law.assume:
+        weaker = replace(law, assume=tuple(other for other in law.assume if other != premise))
+        monkeypatch.setitem(LAWS, f"{title} without {premise}", weaker)
+        with pytest.raises(AssertionError):
+            test_a_law_holds_on_empty_and_short_ranges(f"{title} without {premise}")
+
+
+def test_only_a_table_binds_a_second_index():
+    ends = pool(0, 1, 0, 1)
+    assert not free_indices("swapped sums", (INDEX * INDICES[1], *ends))
+    assert free_indices("swapped sums", (INDEX, INDICES[1], *ends[1:]))
+    assert free_indices("reversed sum", (INDICES[1], *ends[1:]))
+
+
+def test_the_indices_of_swapped_sums_capture_nothing():
+    i, j = bound("i"), bound("j")
+    _, conclusion = law_instance(NORMAL, "swapped sums", (INDEX * INDICES[1], j, j, i, i))
+    assert conclusion.args[0].free == conclusion.args[1].free == {"i", "j"}
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ from verify.language.errors import Rejected
 from verify.language.tree import INDEX, ONE, ZERO, Expr, at, bound, eq, ge, gt, name
 
 Y = bound("→y")
-SIGN, COORDINATE = read("dot(xi[0], u)"), read("diag(u)")
+SIGN, COORDINATE, S = read("dot(xi[0], u)"), read("diag(u)"), read("s[0]")
 FROM_ONE = "ForAll(c[t] >= 0, (t, 1, T))"
 
 
@@ -54,6 +54,25 @@ def rewritten_in_a_case(p):
         then = rule("rewrite", same, by("maximum bound", Expr("E", q), -Expr("E", q)))
         branches.append(rule("have", same, first, then))
     return absolute(p, "E")[0], rule("cases", p, *branches)
+
+
+X = bound("·x")
+ORDERED, PAST_A = fact("b >= a"), fact(gt(X, a))
+
+
+def along(f, rises, continuous=(), smooth=(), ordered=ORDERED, ends=(a, b), label="·x"):
+    """f(b) >= f(a), from the proofs of each condition."""
+    return rule("monotone", f, *ends, ordered, rule("each", *continuous), rule("each", *smooth), rises, label=label)
+
+
+def each_entry(s):
+    """abs(s) >= abs(s), as a bound on the largest entry."""
+    return rule("largest", s, Expr("abs", read(s)), TRIVIAL)
+
+
+def orthogonal(vector):
+    """E(dot(y, xi[0])) == 0 for a fixed point y, taken at a vector."""
+    return rule("specialise", eq(Expr("E", Expr("dot", Y, read("xi[0]")))), vector, TRIVIAL, label="→y")
 
 
 FORGERIES = {
@@ -201,6 +220,68 @@ FORGERIES = {
         "diag(u)*diag(v) >= 0",
         rule("trace", fact("dot(u, v) >= 0")),
     ),
+    "entry: the others may be negative": ([], "dot(u, v) >= diag(u)*diag(v)", rule("entry", TRIVIAL)),
+    "entry: not strict": ([], "norm(u)^2 > diag(u)^2", rule("entry", rule("square", COORDINATE))),
+    "largest: a bound that varies": ([], "abs(s[0]) >= norm(s[0])", each_entry("s[0]")),
+    "largest: a bound on one side": (["a >= s[0]"], "a >= norm(s[0])", rule("largest", "s[0]", a, fact("a >= s[0]"))),
+    "largest: not the length": (
+        ["a >= abs(diag(u))"],
+        "a >= norm(u)",
+        rule("largest", u, a, fact("a >= abs(diag(u))")),
+    ),
+    "monotone: the ends in the wrong order": (["a >= b"], "b >= a", along(X, POSITIVE, ordered=fact("a >= b"))),
+    "monotone: another derivative": (["b >= a"], "a >= b", along(-X, POSITIVE)),
+    "monotone: across a pole": (
+        ["b >= a"],
+        "1/a >= 1/b",
+        along(-(ONE / X), rule("square", ONE / X), continuous=[rule("square", X)]),
+    ),
+    "monotone: a pole at an end": (
+        ["b >= 0"],
+        "0 >= 1/b",
+        along(
+            -(ONE / X),
+            rule("square", ONE / X),
+            continuous=[rule("times", *[fact(gt(X))] * 2)],
+            ordered=fact("b >= 0"),
+            ends=(0, b),
+        ),
+    ),
+    "monotone: a jump of 0^x": (["b >= 0"], "0^b >= 1", along(ZERO**X, TRIVIAL, ordered=fact("b >= 0"), ends=(0, b))),
+    "monotone: a kink": (["b >= a"], "abs(b) >= abs(a)", along(Expr("abs", X), POSITIVE)),
+    "monotone: under a mean": (["b >= a"], "E(b) >= E(a)", along(Expr("E", X), POSITIVE)),
+    "monotone: under a trace": (["b >= a"], ge(Expr("trace", b - a)), along(Expr("trace", X), POSITIVE)),
+    "monotone: in a function": (["b >= a"], "F(b*u) >= F(a*u)", along(Expr("call", name("F"), X * u), TRIVIAL)),
+    "monotone: in a whole number": (["b >= a"], "b >= a", along(n, POSITIVE, label="n")),
+    "monotone: an end that moves": ([], "0 >= 0", along(X, POSITIVE, ordered=TRIVIAL, ends=(X, X))),
+    "monotone: a real number is not whole": (
+        [],
+        "0 >= 1/2",
+        along(X * X / 2 - X, rule("round", fact(gt(X))), ordered=POSITIVE, ends=(0, 1)),
+    ),
+    "induction: a real number for an index": ([], "ForAll(t >= t, (t, 1, T))", rule("induction", TRIVIAL, label="·x")),
+    "specialise: a draw under a mean": ([], "E(dot(xi[0], xi[0])) == 0", orthogonal("xi[0]")),
+    "specialise: a state under a mean": ([], "E(dot(x[1], xi[0])) == 0", orthogonal("x[1]")),
+    "specialise: a whole number": (
+        [],
+        "a*a >= a*a",
+        rule("specialise", ge(n * n, n * n), a, TRIVIAL, label="n"),
+    ),
+    "specialise: a real number, which is the same at each coordinate": (
+        [],
+        eq(Expr("trace", u * u), u * Expr("trace", u)),
+        rule("specialise", eq(Expr("trace", X * u), X * Expr("trace", u)), u, TRIVIAL, label="·x"),
+    ),
+    "specialise: from one point": (
+        ["F(u) >= 0"],
+        "F(v) >= 0",
+        rule("specialise", ge(Expr("call", name("F"), Y)), "v", fact("F(u) >= 0"), label="→y"),
+    ),
+    "specialise: a point that is bound twice": (
+        [],
+        "0 == 0",
+        rule("specialise", "0 == 0", u, rule("specialise", "0 == 0", u, TRIVIAL, label="→y"), label="→y"),
+    ),
     "sum: an empty range is not strict": (
         ["ForAll(c[t] > 0, (t, 1, T))"],
         "Sum(c[t], (t, 1, T)) > 0",
@@ -299,6 +380,20 @@ HONEST = [  # hypotheses, a proof, what it shows, and what it does not
     ([FROM_ONE], rule("sum", FROM_ONE), "Sum(c[t], (t, 1, T)) >= 0", ["Sum(c[t], (t, 1, T)) == 0"]),
     ([NEGATIVES], rule("sum", NEGATIVES), "Sum(c[t], (t, 1, T)) <= 0", ["0 == Sum(c[t], (t, 1, T))"]),
     ([ZEROS], rule("sum", ZEROS), "Sum(c[t], (t, 1, T)) == 0", ["Sum(c[t], (t, 0, T)) == 0"]),
+    ([], rule("entry", rule("square", COORDINATE)), "norm(u)^2 >= diag(u)^2", ["norm(u)^2 == diag(u)^2"]),
+    (["s[0] > 0"], rule("entry", fact("s[0] > 0")), ge(Expr("trace", S), S), [gt(Expr("trace", S), S)]),
+    (["a >= abs(s[0])"], rule("largest", S, a, fact("a >= abs(s[0])")), "a >= norm(s[0])", ["a > norm(s[0])"]),
+    (["b >= a"], along(X, POSITIVE), "b >= a", ["b > a", "b == a"]),
+    (["b > a"], along(X * 0, TRIVIAL, ordered=fact("b > a")), "0 >= 0", ["0 > 0"]),
+    (["b > a"], along(Expr("exp", X), by("exp sign", X), ordered=fact("b > a")), "exp(b) > exp(a)", ["exp(b) > 0"]),
+    (["b >= a"], along((X - a) ** 2, rule("times", 2, PAST_A)), "(b - a)^2 >= 0", ["(b - a)^2 > 0"]),
+    ([], orthogonal("E(x[1])"), "E(dot(E(x[1]), xi[0])) == 0", ["E(dot(x[1], xi[0])) == 0"]),
+    (
+        [],
+        rule("specialise", ge(Expr("norm", Y)), "xi[0]", by("norm sign", Y), label="→y"),
+        "norm(xi[0]) >= 0",
+        ["norm(xi[0]) > 0"],
+    ),
     (["inf(F) >= b"], from_below("→y"), "2*inf(F) >= 2*b", ["2*inf(F) > 2*b"]),
     (
         [GROWING],
@@ -316,9 +411,9 @@ HONEST = [  # hypotheses, a proof, what it shows, and what it does not
 ]
 
 
-@pytest.mark.parametrize(("assume", "proof", "goal", "others"), HONEST, ids=[row[2] for row in HONEST])
+@pytest.mark.parametrize(("assume", "proof", "goal", "others"), HONEST, ids=[str(row[2]) for row in HONEST])
 def test_an_honest_proof_shows_its_goal_and_no_more(assume, proof, goal, others):
-    context = Context.of(stated(goal, *assume), {})
+    context = Context.of(stated(goal if isinstance(goal, str) else "a == a", *assume), {})
     rules.check(context, proof, read(goal))
     for other in others:
         with pytest.raises(Rejected):
@@ -339,6 +434,30 @@ def test_an_index_of_induction_has_a_plain_name(label):
 def test_an_infimum_is_over_points_and_not_whole_numbers():
     with pytest.raises(Rejected):
         verdict(stated("2*inf(F) >= 2*b", "inf(F) >= b"), from_below("n"))
+
+
+@pytest.mark.parametrize(
+    ("case", "proof"),
+    [
+        ("s[0] >= 0", rule("entry", fact("s[0] >= 0"))),
+        ("a >= abs(s[0])", rule("largest", S, a, fact("a >= abs(s[0])"))),
+    ],
+)
+def test_a_case_at_some_coordinates_says_nothing_of_the_others(case, proof):
+    context = Context.of(PLAIN, {})
+    rules.derive(context.having(read(case)), proof)
+    with pytest.raises(Rejected):
+        rules.derive(context.assuming(read(case)), proof)
+
+
+@pytest.mark.parametrize("op", ["mean", "trace"])
+def test_an_interval_with_an_end_that_varies_stays_out_of_averages(op):
+    def averaged(end):
+        return rules.derive(rules.interval(Context.of(PLAIN, {}), X, end, b, strict=True), rule(op, fact(gt(X, end))))
+
+    averaged(a)
+    with pytest.raises(Rejected):
+        averaged(S)
 
 
 @pytest.mark.parametrize("inner", ["a > 0", "s[1] > 0"])
