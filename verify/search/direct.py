@@ -18,7 +18,7 @@ from .properties import QUADRATIC, Role, law_facts
 from .scene import CROWD, Scene
 from .terms import is_moment
 
-LINEAR_WORK = 600
+LINEAR_WORK, MANY_NORMS = 600, 5
 
 
 class Direct:
@@ -60,6 +60,8 @@ class Direct:
             return proof
         if proof := self._linearly(goal, strict, [*facts, *at_one_point]):
             return proof
+        if proof := self._by_triangles(goal, strict, facts):
+            return proof
         moments = [a for a in goal.atoms if is_moment(a, self.normal)]
         plain = len(moments) <= (2 if any(a.op in ("call", "inf", "Sum", "E") for a in moments) else 4)
         for domain in scene.domains([goal] if goal else [f.value for f in facts], moments, facts):
@@ -76,6 +78,15 @@ class Direct:
         proof = proof or self._by_squares(goal, strict)
         proof = proof or (domain.by_contradiction(goal, strict) if goal and plain else None)
         return proof or self._by_products(goal, strict, facts)
+
+    def _by_triangles(self, goal: Frac, strict: bool, facts: list[Known]) -> Proof | None:
+        """Among many norms, try the triangle inequality before any square."""
+        norms = norms_in(goal, *(fact.value for fact in facts))
+        if len(norms) <= MANY_NORMS or not linear_in_norms(goal, self.scene):
+            return None
+        found = [self.scene.known(proof) for proof in triangles(self.scene, norms_in(goal), norms) if proof]
+        linear = [fact for fact in (*facts, *found) if fact and all(a.op != "trace" for a in fact.value.atoms)]
+        return by_constant_weights(goal, strict, linear, self.scene.workshop.budget)
 
     def _by_products(self, goal: Frac, strict: bool, facts: list[Known]) -> Proof | None:
         if not self.numbers:

@@ -167,7 +167,7 @@ def invariants(scene: Scene, horizon: Expr) -> Iterator[Expr]:
             yield ge(tree(p), substitute(potential, {bound(label): index_of(end)}))
     for e in (e for e in closed_nodes([scene.goal], scene.context.indices) if e.op == "Sum"):
         if last := leading(e):  # the end term of a summation by parts
-            yield from (ge(tree(p), last * sign) for sign in (-1, 1))
+            yield from (ge(tree(scene.target), last * sign) for sign in (-1, 1))
     if found := summand(p, scene, label):
         body, _, span = found
         for increment in (body, *_less_a_hypothesis(scene, body, label)):

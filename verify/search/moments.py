@@ -18,6 +18,7 @@ from .scene import Scene
 from .terms import closed_nodes, deep_atoms, index_of
 
 MAX_TERMS = 5
+_CURVES = "pow", "sqrt", "log", "exp"
 Averages = tuple[Average, ...]
 
 
@@ -147,13 +148,14 @@ def _with_roots(scene: Scene, squares: tuple[Expr, Expr], signs: list[Proof], r:
 
 
 def _tangents(scene: Scene, averages: Averages, body: Expr, nodes: list[Expr], prove: Prove) -> None:
-    """Jensen's inequality for a power or a norm: its tangent at a point in sight lies on one side of it."""
+    """Jensen's inequality for a curve or a norm: its tangent at a point in sight lies on one side of it."""
     context = reduce(lambda outer, average: average.inside(outer), averages, scene.context)
     parts = factors_of(body)
     for i, inner in enumerate(parts):
         w = _product(parts[:i] + parts[i + 1 :])
-        alike = [e for e in nodes if e.op == inner.op in ("pow", "sqrt", "norm") and e.args[1:] == inner.args[1:]]
-        for outer in [e for e in alike if any(node.op in ("Sum", "E") for node in e.args[0].walk())][:3]:
+        alike = [e for e in nodes if e.op == inner.op in (*_CURVES, "norm") and e.args[1:] == inner.args[1:]]
+        of_averages = [e for e in alike if any(node.op in ("Sum", "E") for node in e.args[0].walk())]
+        for outer in (of_averages or [e for e in alike if e.op in ("log", "exp", "sqrt")])[:3]:
             if not any(average.moves(outer, context) for average in averages):
                 for relation in _sides_of_tangent(context, inner, outer):
                     weighted = ge(w * gap(relation))

@@ -72,6 +72,11 @@ def _with_sums(goal: Goal) -> bool:
     return goal.is_timed and goal.has_sum
 
 
+def _is_open_to_induction(goal: Goal) -> bool:
+    """With functions, a lemma about one step is the likelier way, and comes first."""
+    return _with_sums(goal) and not _has_functions(goal)
+
+
 def _without_sums(goal: Goal) -> bool:
     return goal.is_timed and not goal.has_sum
 
@@ -136,6 +141,7 @@ FOR_A_RELATION = [
         "unfold each recursion", View(Reach.OWN), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)
     ),
     Strategy("unfold to one time", View(Reach.ANY), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)),
+    Strategy("induct on the horizon", partial(on_the_horizon, ONE_STEP), FULL, _is_open_to_induction, share=4),
     Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),
     Strategy("take a maximum in cases", by_the_larger, QUICK, _has_a_maximum, share=8),
     Strategy("unfold one step more", View(Reach.BEYOND), QUICK, lambda g: g.is_recursive and g.effort == QUICK),
@@ -144,7 +150,7 @@ FOR_A_RELATION = [
     Strategy("relate the averages", _MOMENTS, FULL, lambda goal: _with_sums(goal) and not goal.is_recursive),
     Strategy("restate the sums", with_sums_restated, FULL, _may_reduce("restated", "Sum"), share=8),
     Strategy("guess a lemma", through_a_lemma, FULL, _with_sums, share=8),
-    Strategy("induct on the horizon", on_the_horizon, FULL, _with_sums, share=8),
+    Strategy("induct on the horizon", partial(on_the_horizon, THOROUGH), FULL, _with_sums, share=8),
     Strategy("unfold to one time", View(Reach.ANY), FULL, lambda goal: goal.is_recursive and _is_about_sums(goal)),
     Strategy("prove it given the past", given_the_past, ONE_STEP, share=4),
     Strategy("gather widely", View(Reach.ANY, wide=True), ONE_STEP, _has_more_to_gather),
@@ -152,7 +158,7 @@ FOR_A_RELATION = [
     Strategy("bound an infimum", with_an_infimum, ONE_STEP, _has_functions, share=4),
     Strategy("look inside the averages", _INSIDE, THOROUGH, _has_averages),
     Strategy("guess a lemma", through_a_lemma, FULL, _without_sums, share=8),
-    Strategy("induct on the horizon", on_the_horizon, FULL, _without_sums, share=8),
+    Strategy("induct on the horizon", partial(on_the_horizon, THOROUGH), FULL, _without_sums, share=8),
     Strategy(
         "compare the squares", by_squares, THOROUGH, _may_reduce("squares", "norm", "sqrt", "root", times=2), share=6
     ),
@@ -185,10 +191,12 @@ def _over_a_range(effort: Effort) -> list[Strategy]:
 
 
 FOR_A_RANGE = [
-    Strategy("induct on the horizon", on_the_horizon, FULL, _reads_horizon, share=8),
+    Strategy("induct on the horizon", partial(on_the_horizon, THOROUGH), FULL, _reads_horizon, share=8),
     *_over_a_range(ONE_STEP),
     *_over_a_range(THOROUGH),
-    Strategy("induct on the horizon", on_the_horizon, FULL, lambda goal: not _reads_horizon(goal), share=8),
+    Strategy(
+        "induct on the horizon", partial(on_the_horizon, THOROUGH), FULL, lambda goal: not _reads_horizon(goal), share=8
+    ),
 ]
 CLAUSE_BY_CLAUSE = Strategy("prove each clause", clause_by_clause)
 CITING = Strategy("cite", with_citations)
