@@ -13,6 +13,7 @@ from lines import fields
 
 from verify.kernel import citation
 from verify.language import reading
+from verify.search.strategies import FOR_A_RELATION
 
 HUBER = {"knots": [-1, 1], "curvatures": [0, 1, 0]}
 TURN = {"matrix": [[0, -1], [1, 0]]}
@@ -62,6 +63,31 @@ def test_the_trial_finds_a_citation_that_drops_a_time(monkeypatch):
 )
 def test_the_evaluator_on_values_worked_by_hand(show, values, truth):
     assert at(f"|- {show}", **values).truth(show) == truth
+
+
+@pytest.mark.parametrize(
+    ("show", "truth"),
+    [
+        ("dot(x, x) == 9 + 4*9999", "true"),
+        ("norm(diag(x)) == 3", "true"),
+        ("diag(x) >= 0", "false"),
+        ("F(x) - inf(F) == 5/2 + 3/2*9999", "true"),
+        ("dot(grad(F, x), x) == 3 + 2*9999", "true"),
+        ("E(norm(xi[1])^2) == 5", "true"),
+        ("E(xi[1], 1) == 0", "true"),
+        ("E(norm(xi[1])^2, 1) <= 8", "false"),
+    ],
+)
+def test_the_evaluator_in_a_large_dimension_and_with_echoes(show, truth):
+    values = {"x": {"first": 3, "rest": -2}, "F": HUBER, "xi[t]": [{"first": 1}, {"first": -1}]}
+    witness = {"dimension": 10_000, "probabilities": ["1/2", "1/2"], "values": values, "echoes": {"xi": [1, 3]}}
+    instance = Instance(fields(f"F: lipschitz(100); F(x) >= dot(xi[0], x) |- {show}"), witness)
+    assert instance.unmet() is None
+    assert instance.truth(show) == truth
+
+
+def test_the_costly_strategies_exist():
+    assert set(comparison.COSTLY_STRATEGIES) <= {strategy.name for strategy in FOR_A_RELATION}
 
 
 @pytest.mark.parametrize(
