@@ -1,12 +1,12 @@
 """Add what the laws say of each root, log, power, maximum, norm and scaling in a scene."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations, permutations, product
 
 from ..kernel import proofs
 from ..kernel.algebra import tree
 from ..kernel.proofs import law, plus, times
-from ..language.tree import ONE, ZERO, Expr, body_at, both, bound, clauses, for_all, fresh, gap, ge, gt
+from ..language.tree import ONE, ZERO, Expr, body_at, both, bound, for_all, fresh, gap, ge, gt
 from .averages import Prove
 from .evident import evident, summed
 from .exponentials import about_exp, about_log, about_power, about_series
@@ -86,22 +86,36 @@ def _sign_of_sum(scene: Scene, e: Expr, prove: Prove | None) -> None:
         scene.note(gt(e), plus(equation, proof, proofs.shown(gt(body_at(e, last)), positive)))
 
 
-def _sign_of_product(scene: Scene, e: Expr, prove: Prove) -> None:
-    """A product has the sign of its factors, and lies on their side of 1: by induction."""
+def signs_of_product(e: Expr, n: Expr) -> Iterator[list[tuple[Expr, Expr]]]:
+    """A product has the sign of its factors, and lies on their side of 1.
+
+    For each of these two questions, its possible answers: what the factors meet, and so each partial product.
+    """
     body, low, high = e.args
-    n = bound(fresh("n", scene.context.indices | e.free | {e.label}))
     so_far = Expr("Product", body, low, n, label=e.label)
     for kinds in ([gt, ge], [lambda a: ge(a, 1), lambda a: both(ge(a), ge(ONE, a))]):
-        for kind in kinds:
-            factors_have = for_all(kind(body), e.label, low, high)
-            if scene.looks_false(factors_have) or not (first := prove(scene.context, factors_have)):
-                continue
-            lemma = for_all(kind(so_far), n.label, low - 1, high)
-            if proof := prove(scene.context.having(factors_have), lemma):
-                scene.have(lemma, proofs.have(factors_have, first, proof))
-                for clause, end in product(clauses(lemma), (high, high - 1)):
-                    scene.add(instance(scene, clause, end))
-                break
+        yield [
+            (for_all(kind(body), e.label, low, high), for_all(kind(so_far), n.label, low - 1, high)) for kind in kinds
+        ]
+
+
+def _sign_of_product(scene: Scene, e: Expr, prove: Prove) -> None:
+    """From what is known of its partial products, or else by induction."""
+    high, atoms = e.args[2], set(scene.context.value(e).atoms)
+
+    def known() -> list[Expr]:
+        ranges = (f for f in scene.context.facts if f.op == "ForAll" and f.args[0].op in (">", ">="))
+        return [f for f in ranges if any(side.op == "Product" for side in f.args[0].args)]
+
+    if not any(atoms & set(scene.context.value(gap(body_at(f, high))).atoms) for f in known()):
+        for answers in signs_of_product(e, bound(fresh("n", scene.context.indices | e.free | {e.label}))):
+            for premise, lemma in answers:
+                first = None if scene.looks_false(premise) else prove(scene.context, premise)
+                if first and (proof := prove(scene.context.having(premise), lemma)):
+                    scene.have(lemma, proofs.have(premise, first, proof))
+                    break
+    for lemma, end in product(known(), (high, high - 1)):
+        scene.add(instance(scene, lemma, end))
 
 
 def _entries(scene: Scene) -> None:

@@ -18,7 +18,7 @@ from .properties import QUADRATIC, Role, law_facts
 from .scene import CROWD, Scene
 from .terms import is_moment
 
-LINEAR_WORK, MANY_NORMS = 600, 5
+LINEAR_WORK, CLASH_WORK, MANY_NORMS = 600, 80, 5
 
 
 class Direct:
@@ -66,8 +66,9 @@ class Direct:
         plain = len(moments) <= (2 if any(a.op in ("call", "inf", "Sum", "E") for a in moments) else 4)
         for domain in scene.domains([goal] if goal else [f.value for f in facts], moments, facts):
             may_clash = not goal or domain.absurd or (plain and domain.core.points is None)
-            if may_clash and (proof := domain.contradiction()):
-                return proof
+            with scene.workshop.budget.at_most(CLASH_WORK if goal else inf):
+                if may_clash and (proof := domain.contradiction()):
+                    return proof
             if proof := domain.sign(goal, strict, None if plain else 1):
                 return proof
         with scene.workshop.budget.at_most(inf if moments or len(facts) < CROWD else LINEAR_WORK / 10):

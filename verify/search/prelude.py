@@ -1,12 +1,14 @@
-"""Signs that many steps need: of whole numbers, parameters, scalar recursions and monotone sequences."""
+"""Signs that many steps need: of whole numbers, parameters, scalar recursions, monotone sequences and products."""
 
 from ..kernel.definedness import FOREVER
 from ..language.time import Time
-from ..language.tree import ONE, Expr, at, bound, clauses, for_all, ge, gt, name, term
+from ..language.tree import ONE, Expr, at, both, bound, clauses, for_all, fresh, ge, gt, name, term
 from ..theories.declarations import VECTOR
+from .analysis import signs_of_product
 from .lines import Lines
 from .prover import Effort
 from .scene import Scene
+from .terms import closed_nodes
 
 
 def add_signs(lines: Lines) -> None:
@@ -29,6 +31,9 @@ def add_signs(lines: Lines) -> None:
         for x in read:
             if statement.kind(x) == "scalars" and read == {x, at(x.label, bound(clause.label) + 1)}:
                 _first_of(lines, [for_all(ge(x), clause.label, low, high + 1)], 300)
+    for e in closed_nodes(map(statement.expand, (statement.show, *(s.formula for s in statement.steps))), frozenset()):
+        for answers in signs_of_product(e, bound(fresh("n", {e.label}))) if e.op == "Product" else ():
+            _first_of(lines, [both(*answer) for answer in answers], 600)
 
 
 def _first_of(lines: Lines, formulas: list[Expr], work: float) -> None:
