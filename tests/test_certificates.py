@@ -111,6 +111,11 @@ def test_a_bad_file_gets_a_refusal(change, cause, run, tmp_path):
     assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
 
 
+LATER_LAWS = (
+    "semidefinite form; determinant; maximum is attained; Cauchy-Schwarz, squared; split sum; reversed sum; "
+    "swapped sums; swapped triangle; sum of inner products; log of a power; power of zero; "
+    "strict order of powers"
+)
 FIRST_RELEASE = Path(__file__).parent / "format-1"
 
 
@@ -129,7 +134,7 @@ def test_the_certificates_of_the_first_release_use_all_its_rules_and_laws():
         for claim in load(FIRST_RELEASE / f"{name}.toml"):
             parts = [part for _, proof in decode(saved[claim.name], claim.statement).lines for part in proof.walk()]
             used |= {part.name if part.rule == "law" else part.rule for part in parts}
-    later = set()  # what later releases added
+    later = {"entry", "largest", "monotone", "specialise", *LATER_LAWS.split("; ")}
     assert {*DERIVATIONS, *REDUCTIONS, *LAWS} - used - {"law"} == later
 
 

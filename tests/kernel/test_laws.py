@@ -100,7 +100,7 @@ def test_a_false_law_is_caught(monkeypatch):
         test_a_law_holds_on_random_instances("wish")
 
 
-@pytest.mark.parametrize("title", ["split sum", "split product", "swapped triangle"])
+@pytest.mark.parametrize("title", ["split sum", "swapped triangle"])
 def test_a_law_of_ranges_is_caught_without_any_one_premise(monkeypatch, title):
     law = LAWS[title]
     for premise in law.assume:

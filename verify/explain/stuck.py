@@ -8,12 +8,11 @@ import numpy as np
 from ..language.errors import Rejected
 from ..language.printing import text
 from ..language.tree import Expr, ge
+from ..montecarlo.population import Population
 from ..montecarlo.survey import ALLOWANCE
 from ..search.budget import OutOfTime
 from ..search.certify import Search
 from ..search.closest import closest
-from ..search.counterexamples import checked
-from .instances import instance_text
 from .proofs import Writer
 
 
@@ -45,15 +44,18 @@ def _numerically(search: Search, formula: Expr) -> str:
     if not (found := search.survey.tightest(formula)):
         return "No instance was found that meets the hypotheses, so it could not be tested."
     margin, one = found
-    instance = checked(one, None)
-    where = instance_text(one.statement, instance[0]).replace("\n", "; ") if instance else ""
     if margin < -ALLOWANCE:
-        near = f" near {where}" if where else ""
-        return f"It looks false in floating point, but no exact counterexample was made{near}."
+        return f"It looks false in floating point, at {_place(one)}, but no exact counterexample was made."
     room = "equal" if margin < ALLOWANCE else f"{margin:.2%} apart"
-    return (
-        f"It looks true on {count:,} instances. At the tightest, its sides are {room}{f': {where}' if where else ''}."
-    )
+    return f"It looks true on {count:,} instances. At the tightest, its sides are {room}: {_place(one)}."
+
+
+def _place(one: Population) -> str:
+    """The parameters of an instance, to three digits."""
+    numbers = {label: gene.flat[0] for (label, _, part), gene in one.genes.items() if part == "number"}
+    numbers |= one.shape.integers
+    plain = [label for label in one.statement.parameters if label in numbers]
+    return ", ".join([*(f"{label} = {numbers[label]:.3g}" for label in plain), f"dimension {one.shape.dimension}"])
 
 
 def _closest(search: Search, key: str) -> Iterator[str]:

@@ -34,12 +34,6 @@ DECLARES = [
         "a: sequence; m, n: whole number; s: entries",
         show="Sum(trace(a[t]*s), (t, m, n)) == trace(Sum(a[t], (t, m, n))*s)",
     ),
-    Law(
-        "split product",
-        SHIFTED,
-        assume=("k + 1 >= m", "n >= k"),
-        show="Product(a[t], (t, m, n)) == Product(a[t], (t, m, k))*Product(a[t], (t, k + 1, n))",
-    ),
     Law("empty product", RANGE, assume=("m > n",), show="Product(a[t], (t, m, n)) == 1"),
     Law("last factor", RANGE, assume=("n >= m",), show="Product(a[t], (t, m, n)) == Product(a[t], (t, m, n - 1))*a[n]"),
     Law("shifted product", SHIFTED, show="Product(a[t], (t, m, n)) == Product(a[t + k], (t, m - k, n - k))"),
