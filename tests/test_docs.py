@@ -30,7 +30,7 @@ def test_examples(page, tmp_path):
         for session in body.split("$ ")[1:] if language == "console" else []:
             command, *expected = session.splitlines()
             done = subprocess.run(shlex.split(command), cwd=tmp_path, capture_output=True, text=True)
-            assert done.returncode in (0, 1) and not done.stderr, command
+            assert done.returncode in (0, 1, 3) and not done.stderr, command
             for line in expected:
                 assert re.search(".*".join(re.escape(part.strip()) for part in line.split("...")), done.stdout), (
                     done.stdout

@@ -46,7 +46,7 @@ def _numerically(search: Search, formula: Expr) -> str:
     margin, one = found
     if margin < -ALLOWANCE:
         return f"It looks false in floating point, at {_place(one)}, but no exact counterexample was made."
-    room = "equal" if margin < ALLOWANCE else f"{margin:.2%} apart"
+    room = "equal" if margin < ALLOWANCE else f"{100 * margin:.2g}% apart"
     return f"It looks true on {count:,} instances. At the tightest, its sides are {room}: {_place(one)}."
 
 
@@ -69,6 +69,8 @@ def _closest(search: Search, key: str) -> Iterator[str]:
         ]
         yield from ["The closest it came was to add", *rows]
         yield f"which leaves to show that {writer.show(ge(writer.collected(found.left))).replace('+ -', '- ')}."
+        if found.looks_false:
+            yield "That looks false, so these facts lose too much."
 
 
 def _what_helps(search: Search, key: str) -> str:

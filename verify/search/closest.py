@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..kernel.algebra import ATOMS, Frac, tree
+from ..kernel.algebra import Frac, monomial, tree
 from ..kernel.context import Context
 from ..kernel.rules import inductive
 from ..language.errors import Rejected
@@ -27,10 +27,11 @@ class Closest:
     context: Context
     facts: list[tuple[Frac, Known]]
     left: Frac
+    looks_false: bool
 
 
 def closest(prover: Prover, context: Context, formula: Expr) -> Closest | None:
-    """Take off one fact after another, each time the one that leaves the fewest kinds of term."""
+    """Take off one fact after another, each time the one that leaves the fewest kinds of term, and a true rest."""
     with prover.budget.at_most(WORK), suppress(Rejected):
         formula = next(clause for clause in clauses(formula) if clause not in context.facts)
         while formula.op == "ForAll":
@@ -45,7 +46,7 @@ def closest(prover: Prover, context: Context, formula: Expr) -> Closest | None:
         ):
             used.append(step)
             left -= step[0] * step[1].value
-        return Closest(scene.context, used, left)
+        return Closest(scene.context, used, left, scene.looks_false(ge(tree(left))))
     return None
 
 
@@ -55,17 +56,17 @@ def _best_step(scene: Scene, left: Frac, facts: list[Known]) -> tuple[Frac, Know
     def is_term(atom: Expr) -> bool:
         return is_moment(atom, normal) or atom.op != "name"
 
-    def difficulty(p: Frac) -> tuple[int, int]:
-        terms = by_terms(p, is_term)
-        return sum(any(ATOMS[key].op != "trace" for key, _ in m) for m in terms), len(terms)
+    def difficulty(p: Frac) -> tuple[int, int, int]:
+        """How many terms have a function's value, how many are no inner product, and how many there are."""
+        terms = [tree(monomial(m)) for m in by_terms(p, is_term)]
+        values = sum(any(e.op in ("call", "inf") for e in term.walk()) for term in terms)
+        return values, sum(term.op not in ("trace", "num") for term in terms), len(terms)
 
     options, ours = [], by_terms(left, is_term)
-    for fact in facts:
+    for fact in (fact for fact in facts if len(fact.value.num) > 1):  # a sign only drops a term
         for m, c in by_terms(fact.value, is_term).items():
             if m and m in ours and difficulty(left - fact.value * (ours[m] / c)) < difficulty(left):
                 options.append((ours[m] / c, fact))
     options.sort(key=lambda option: (difficulty(left - option[0] * option[1].value), size(option[0])))
-    usable = (option for option in options if option[1].sign == "==" or scene.shows(ge(tree(option[0]))))
-    return next(
-        (option for option in usable if not scene.looks_false(ge(tree(left - option[0] * option[1].value)))), None
-    )
+    usable = [option for option in options[:8] if option[1].sign == "==" or scene.shows(ge(tree(option[0])))]
+    return min(usable, key=lambda option: scene.looks_false(ge(tree(left - option[0] * option[1].value))), default=None)
