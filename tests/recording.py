@@ -9,8 +9,8 @@ from verify.search.budget import Budget
 from verify.search.strategies import strategies
 
 
-def successful_strategies(claim, seconds=120):
-    """The verdict, and the name of each strategy that proved some goal on the way."""
+def successful_strategies(claim, first):
+    """The verdict, and the name of each strategy that proved some goal on the way. One is tried `first`."""
     names = set()
 
     def noting(name, attempt):
@@ -24,6 +24,9 @@ def successful_strategies(claim, seconds=120):
 
         return replace(strategy, attempts=attempts)
 
-    with patch.object(certify, "strategies", lambda goal: list(map(watched, strategies(goal)))):
-        certificate = certify.searched(claim.statement, Budget(seconds)).certificate
+    def in_order(goal):
+        return sorted(map(watched, strategies(goal)), key=lambda strategy: strategy.name != first)
+
+    with patch.object(certify, "strategies", in_order):
+        certificate = certify.searched(claim.statement, Budget(120)).certificate
     return judge(claim.statement, certificate).verdict, names

@@ -122,9 +122,15 @@ class Search:
             self.timed_out = True
 
     def _is_plain(self) -> bool:
-        """Drawing instances is slow among many names. So first try a quick proof, and an example of all 0 or 1."""
+        """Drawing instances is slow among many names. So first try plain instances, and a quick proof."""
         goal = self.statement.goal
-        if self.statement.steps or not self.refuter.has_plain_example():
+        if self.statement.steps:
+            return False
+        self.refuter.plainly()
+        if "show" in self.refuter.false:
+            self.stuck.clear()
+            return True
+        if "example" not in self.refuter.witnesses:
             return False
         with self.lines.prover.glancing():
             is_proved = not self.lines.define(goal) and self.lines.add(goal, Effort.QUICK, WORK / 4)

@@ -1,4 +1,4 @@
-"""Write a goal as a sum of facts with constant weights, by a linear program whose answer is made exact."""
+"""Linear programs: a goal as a sum of facts with constant weights, made exact; or a point at which it fails."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,11 +9,12 @@ from flint import fmpq_mat
 
 from ..kernel import proofs
 from ..kernel.algebra import Frac, Monomial, tree
+from ..kernel.context import Fact
 from ..kernel.proofs import Proof, plus, times, weight
 from ..language.tree import term
 from .budget import Budget
 from .combining.combination import cancelling
-from .facts import UNITY, Known, size, square_of
+from .facts import UNITY, Known, coefficients, size, square_of
 
 MAX_COLUMNS = 6000
 
@@ -71,6 +72,31 @@ def _exact(goal: Frac, columns: list[Known], rows: list[Monomial], near: dict[in
             return None
         weights[pivot] = wanted - sum(entry * weights[k] for k, entry in enumerate(entries) if entry and k != pivot)
     return weights
+
+
+def breaking_point(goal: Frac, facts: Sequence[Fact]) -> dict[str, str] | None:
+    """Where the goal and the facts are linear in names: values at which the facts hold and the goal is negative."""
+    from scipy.optimize import linprog
+
+    rows = [Fact(-goal, ">"), *facts]
+    names = list(dict.fromkeys(a for fact in rows for a in fact.value.atoms))
+    if any(a.op != "name" for a in names):
+        return None
+    slopes = [
+        [coefficients(f.value, a).get(1, Frac.of(0)).constant if a.key in f.value.keys else 0 for a in names]
+        for f in rows
+    ]
+    if any(None in row for row in slopes):
+        return None
+    # The last variable is the room that each strict relation has.
+    matrix = np.array([[*row, -int(fact.sign == ">")] for row, fact in zip(slopes, rows, strict=True)], dtype=float)
+    offsets = np.array([fact.value.constant_term for fact in rows], dtype=float)
+    equal = np.array([fact.sign == "==" for fact in rows])
+    cost, limits = [0] * len(names) + [-1], [(None, None)] * len(names) + [(0, 1)]
+    found = linprog(cost, -matrix[~equal], offsets[~equal], -matrix[equal], offsets[equal], limits)
+    if found.status != 0:
+        return None
+    return {a.label: str(Fraction(x).limit_denominator(10**6)) for a, x in zip(names, found.x, strict=False)}
 
 
 def with_products(goal: Frac, facts: Sequence[Known]) -> list[Known]:

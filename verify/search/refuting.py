@@ -5,15 +5,18 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
+from ..kernel.algebra import Frac
+from ..kernel.context import Context
 from ..kernel.verdicts import failure
 from ..language.errors import Rejected
 from ..language.statement import Statement
-from ..language.tree import Expr
+from ..language.tree import Expr, clauses
 from ..montecarlo.population import Population
 from ..montecarlo.survey import Survey
 from .budget import Budget
 from .counterexamples import counterexamples, example, tightest
 from .essence import joined, split
+from .linear import breaking_point
 
 
 class Refuter:
@@ -59,14 +62,22 @@ class Refuter:
             if self.false.issuperset(keys):
                 return
 
-    def has_plain_example(self) -> bool:
-        labels = self.statement.names("scalars", "integers", "vectors")
-        for values in (dict.fromkeys(labels, "1"), dict.fromkeys(labels, "0")):
+    def plainly(self) -> None:
+        """Without drawing: try all names at 1 and at 0, and where the claim is linear in them, a linear program."""
+        labels, context = self.statement.names("scalars", "integers", "vectors"), Context.of(self.statement, {})
+        options = [dict.fromkeys(labels, "1"), dict.fromkeys(labels, "0")]
+        with suppress(Rejected, OverflowError):
+            facts = [context.read(fact) for fact in context.facts]
+            goals = [Frac.of(-1), *(context.read(clause).value for clause in clauses(self.statement.goal))]
+            options += filter(None, (breaking_point(goal, facts) for goal in goals))
+        for values, key in product(options, ("example", "show")):
             with suppress(Rejected):
-                failure(self.statement, {"values": values}, None)
-                self.witnesses["example"] = {"values": values}
-                return True
-        return False
+                place = failure(self.statement, {"values": values}, self.formulas.get(key))
+                if key == "example":
+                    self.witnesses.setdefault(key, {"values": values})
+                elif place and place.sides:
+                    self.accept(key, {"values": values})
+                    return
 
     def closer(self, key: str) -> Iterator[Population]:
         """Instances that have been pushed towards breaking a formula. This is done once for each."""
