@@ -1,6 +1,7 @@
 """The strategies for each shape of goal, in the order in which they are tried. docs/search.md explains each."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from ...kernel.definedness import FALSE, FOREVER
@@ -100,6 +101,10 @@ def _may_reduce(how: str, *ops: str, times: int = 1) -> Callable[[Goal], bool]:
     return suits
 
 
+def _has_plain_logs(goal: Goal) -> bool:
+    return _may_reduce("exponentials", "log")(goal) and not (goal.has_sum and _has_functions(goal))
+
+
 def _has_averages(goal: Goal) -> bool:
     formulas = goal.formula, *(fact for fact in goal.context.facts if not fact.free)
     if goal.statement.varies(goal.formula):  # its entries then count as numbers
@@ -142,7 +147,7 @@ FOR_A_RELATION = [
     ),
     Strategy("unfold to one time", View(Reach.ANY), QUICK, lambda goal: goal.is_recursive and not _is_about_sums(goal)),
     Strategy("induct on the horizon", partial(on_the_horizon, ONE_STEP), FULL, _is_open_to_induction, share=4),
-    Strategy("take exponentials", by_exponentials, ONE_STEP, _may_reduce("exponentials", "log"), share=2),
+    Strategy("take exponentials", by_exponentials, ONE_STEP, _has_plain_logs, share=2),
     Strategy("take a maximum in cases", by_the_larger, QUICK, _has_a_maximum, share=8),
     Strategy("unfold one step more", View(Reach.BEYOND), QUICK, lambda g: g.is_recursive and g.effort == QUICK),
     Strategy("bound the largest entry", at_the_largest_entry, ONE_STEP, _may_reduce("largest", "maxnorm"), share=3),
@@ -179,7 +184,7 @@ def _over_a_range(effort: Effort) -> list[Strategy]:
     """Each with at most this effort at an index."""
     anywhere, upwards, downwards = (partial(way, effort) for way in (at_any_index, from_the_start, from_the_end))
     least = THOROUGH if effort == THOROUGH else QUICK
-    return [
+    ways = [
         Strategy("start at the end", downwards, effort, _speaks_of_its_end),
         Strategy("induct from the start", upwards, least, lambda goal: _reads_sequences(goal) and goal.has_sum),
         Strategy("take any index", anywhere, least),
@@ -188,6 +193,17 @@ def _over_a_range(effort: Effort) -> list[Strategy]:
             "start at the end", downwards, effort, lambda g: _may_start_at_the_end(g) and not _speaks_of_its_end(g)
         ),
     ]
+    if effort < THOROUGH:
+        return ways
+    return [replace(way, suits=partial(_gains_from_more_effort, way.suits)) for way in ways]
+
+
+def _gains_from_more_effort(suits: Callable[[Goal], object], goal: Goal) -> bool:
+    """A quadratic fact about one step of an algorithm is found by the laws of functions, or not at all."""
+    squared = {e.args[0] for e in goal.formula.walk() if e.op == "pow"}
+    has_lengths = any(e.op == "norm" and e not in squared for e in goal.formula.walk())
+    is_quadratic = not has_lengths and not _has(*_CURVES, "Sum", "max", "min", "abs", "maxnorm")(goal)
+    return bool(suits(goal)) and not (is_quadratic and goal.is_recursive and _has_functions(goal))
 
 
 FOR_A_RANGE = [

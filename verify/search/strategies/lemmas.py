@@ -7,6 +7,7 @@ from functools import partial
 from ...kernel import proofs
 from ...kernel.proofs import Proof
 from ...language.tree import BINDERS, Expr, bound, for_all, fresh, ge, gt, number, substitute, term
+from ...theories import FUNCTIONS
 from ..equations import settle
 from ..guesses import invariants, lemmas_for
 from ..prover import WORK, Attempt, Effort, Goal, Prover
@@ -20,7 +21,7 @@ def reads_horizon(formula: Expr) -> bool:
     return any(label and time.terms for label, time in references(formula))
 
 
-def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.THOROUGH) -> Proof | None:
+def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort) -> Proof | None:
     """Prove a `ForAll`, and from it the goal."""
     prover.budget.spend(20)
     if prover.workshop.breaks(goal.context, lemma):
@@ -37,11 +38,11 @@ def _through(prover: Prover, goal: Goal, lemma: Expr, effort: Effort = Effort.TH
 
 
 def through_a_lemma(prover: Prover, goal: Goal) -> Iterator[Attempt]:
-    tried = []
+    tried, is_algorithm = [], goal.is_recursive and goal.statement.names(*FUNCTIONS)
     for lemma in lemmas_for(View().scene(prover, replace(goal, hints=()))):
         if lemma not in tried:
             tried.append(lemma)
-            yield partial(_through, prover, goal, lemma)
+            yield partial(_through, prover, goal, lemma, Effort.ONE_STEP if is_algorithm else Effort.THOROUGH)
     yield from (partial(_through, prover, goal, lemma, Effort.FULL) for lemma in tried if reads_horizon(lemma))
 
 
