@@ -10,7 +10,6 @@ from ..kernel.calculus import Derivative
 from ..kernel.context import Context
 from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, law, plus, times
-from ..language.time import Time
 from ..language.tree import INDEX, ONE, REAL, ZERO, Expr, bound, eq, for_all, fresh, gap, ge, number, substitute, term
 from .averages import Average, Prove, averaged, layers, through
 from .gathering import instance
@@ -182,7 +181,7 @@ def orthogonal(scene: Scene, e: Expr, nodes: list[Expr], prove: Prove) -> None:
     """If each summand has mean zero given its past, the mean square of the sum is the sum of the mean squares."""
     context = scene.context
     average, body = Average.opened(e, context)
-    own = [time for time in context.normal.clock.times(body) if time.terms == Time.of(bound(average.label)).terms]
+    own = [time for time in context.normal.clock.times(body) if (bound(average.label), 1) in time.terms]
     if not own or context.normal(Expr("E", body, index_of(max(own, key=lambda time: time.offset)))):
         return
     n = bound(fresh("n", context.indices | {average.label}))
