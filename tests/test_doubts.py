@@ -100,3 +100,13 @@ def test_claims_of_one_name_are_both_reported(run, tmp_path):
         [trial["simulation"]["outcome"] for trial in claim["trials"]] for claim in json.loads(done.stdout)["claims"]
     ]
     assert (done.returncode, found) == (1, [["violated"] * 2, ["holds"] * 2])
+
+
+def test_samples_at_fixed_times_are_simulated():
+    claim = Claim(
+        vectors="u",
+        functions={"F": "smooth(1)"},
+        samples={"f[t]": ["mean(F)", "variance(1)"]},
+        show="E(norm((grad(f[1], u) + grad(f[2], u))/2 - grad(F, u))^2) <= 1",
+    )
+    assert {trial.simulation.outcome for trial in simulate(claim, {})} == {"holds"}

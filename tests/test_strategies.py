@@ -52,3 +52,8 @@ def test_hypotheses_that_clash_in_the_mean_are_vacuous():
 
 def test_a_long_sum_with_a_small_constant_is_refuted():
     assert check(SUM.replace(show=SUM.fields["show"].replace("100*", "99*")), advice=0).verdict == "refuted"
+
+
+def test_a_violation_in_a_narrow_range_of_horizons_is_found():
+    found = check(Claim(integers="T", assume="T >= 1", show="0.99^T <= 36/T"), advice=0)
+    assert found.verdict == "refuted"

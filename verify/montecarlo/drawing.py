@@ -7,7 +7,7 @@ import numpy as np
 
 from ..language.evaluating import Indices, time_of
 from ..language.statement import Statement
-from ..language.tree import Expr, clauses, number
+from ..language.tree import BINDERS, Expr, clauses, number
 from ..models.batched import Array
 from ..theories import RANDOM
 from .engine import room
@@ -51,7 +51,10 @@ def shapes(statement: Statement, rng: np.random.Generator) -> Iterator[Shape]:
 
 
 def far_shapes(statement: Statement) -> Iterator[Shape]:
-    """Shapes in which a wrong factor shows: extreme numbers, dependent noise, many dimensions, and long runs."""
+    """Shapes in which a wrong factor shows: extreme numbers, dependent noise, many dimensions, and long runs.
+
+    Where a horizon costs nothing to reach, many are tried, since a claim may fail only in a narrow range.
+    """
     has_vectors = bool(set(statement.declared) - set(statement.names("scalars", "integers")))
     outcomes, integers = 2 if statement.names(*RANDOM) else 1, statement.names("integers")
 
@@ -66,7 +69,9 @@ def far_shapes(statement: Statement) -> Iterator[Shape]:
         yield Shape(dimension, outcomes, at(2))
     for horizon in (8, 12) if outcomes > 1 and integers else ():
         yield Shape(1, 2, at(horizon))
-    for horizon in (64, 400, 1999) if integers else ():
+    is_closed_form = not statement.recursions and all(e.op not in BINDERS for e in statement.reach(statement.show))
+    horizons = [round(1.3**k) for k in range(8, 29)] if is_closed_form else [64, 400, 1999]
+    for horizon in horizons if integers else ():
         yield Shape(1, 1, at(horizon))
         yield from (Shape(1, 1, {**at(1), label: horizon}) for label in integers if len(integers) > 1)
 

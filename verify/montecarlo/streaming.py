@@ -8,6 +8,7 @@ import numpy as np
 
 from ..language.evaluating import Indices, time_of
 from ..language.tree import BINDERS, Expr
+from ..theories import FUNCTIONS
 from .fusion import Leap
 from .sampling import Sampled
 
@@ -40,7 +41,7 @@ class Stream:
 
     def _timed(self, e: Expr, seen: set[Expr]) -> Iterator[Expr]:
         """The outermost terms of `e` that have no free index and take time to reach."""
-        if e in seen or e in self.run.closed:
+        if e in seen or e in self.run.closed or self.run.statement.kind(e) in FUNCTIONS:
             return
         seen.add(e)
         if not e.free and e.op in ("at", *BINDERS):

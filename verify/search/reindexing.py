@@ -6,6 +6,7 @@ from ..kernel.algebra import Frac, monomial, tree
 from ..kernel.laws import law_instance
 from ..kernel.proofs import Proof, law, mean
 from ..language.tree import INDEX, INDICES, Expr, body_at, bound, fresh, ge, substitute
+from .evident import evident
 from .facts import coefficients
 from .scene import Scene
 from .terms import ANALYTIC, deep_atoms
@@ -93,9 +94,11 @@ def _common_range(scene: Scene, alike: list[Expr]) -> None:
 
 
 def _split(scene: Scene, summand: Expr, low: Expr, high: Expr, cut: Expr) -> None:
-    """Split a range after `cut`, and write out a part that is short."""
+    """Split a range after `cut`, add the signs of the parts, and write out one that is short."""
     scene.add(scene.use("split sum", summand, low, high, cut))
     for first, last in ((low, cut), (cut + 1, high)):
+        label = fresh("t", scene.context.indices)
+        scene.add(evident(Expr("Sum", substitute(summand, {INDEX: bound(label)}), first, last, label=label), scene))
         length = scene.context.value(last - first + 1).constant
         if length is not None and 0 < length <= SHORT:
             for taken in range(int(length)):
