@@ -3,6 +3,9 @@
 import pytest
 
 from verify import Claim, check
+from verify.kernel.verdicts import judge
+from verify.search.budget import Budget
+from verify.search.certify import searched
 
 RUN = {"integers": ["T"], "vectors": ["x0"], "functions": {"F": []}}
 CLAIMS = {
@@ -76,3 +79,8 @@ def test_a_citation_that_does_not_apply_gets_a_warning():
 def test_a_trivial_equality_is_not_tight():
     loose, sharp = (Claim(vectors=["x", "y"], show=f"norm(x + y)^2 <= {n}*norm(x)^2 + {n}*norm(y)^2") for n in (3, 2))
     assert (check(loose).evidence, check(sharp).evidence) == ("holds", "tight")
+
+
+def test_a_number_too_long_to_write_is_no_internal_error():
+    claim = Claim(show="2^1.999*2 == 2^(2 + 1)")
+    assert judge(claim.statement, searched(claim.statement, Budget(60), blind=True).certificate).verdict == "unknown"

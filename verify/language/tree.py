@@ -8,6 +8,8 @@ from functools import cache
 from hashlib import blake2b
 from typing import Any
 
+from .errors import Rejected
+
 BINDERS = ("Sum", "Product", "ForAll")
 RELATIONS = ("<=", "<", ">=", ">", "==")
 POINT, REAL = "→", "·"  # they mark a bound name as a vector or a real number; any other is a whole number
@@ -94,7 +96,12 @@ _NODES: dict[tuple[str, str, tuple[Expr, ...]], Expr] = {}
 
 
 def term(value: Expr | Fraction | int) -> Expr:
-    return value if isinstance(value, Expr) else Expr("num", label=str(value))
+    if isinstance(value, Expr):
+        return value
+    try:
+        return Expr("num", label=str(value))
+    except ValueError:  # Python writes out at most a few thousand digits
+        raise Rejected("a number is too large") from None
 
 
 def name(label: str) -> Expr:
