@@ -115,6 +115,8 @@ class Search:
             refuter.prolong()
             self.stuck = {key: formula for key, formula in self.formulas.items() if key not in refuter.false}
             for key in self.formulas:
+                if key == "show" and refuter.false and key not in refuter.witnesses:  # its proof has a false step
+                    self._refute_the_rest()
                 if key not in refuter.witnesses:
                     self._prove(key)
             self._refute_the_rest()
