@@ -21,11 +21,10 @@ from .prelude import add_signs
 from .prover import Effort, Prover
 from .refuting import Refuter
 from .scene import Workshop
-from .strategies import strategies
+from .strategies import MANY_NAMES, strategies
 from .vacuity import find_contradiction
 
 FIRST_DRAWS, LATER_DRAWS, LAST_DRAWS = 7, 24, 64  # batches of instances, in all
-MANY_NAMES = 12
 _LEMMAS: dict[str, Certificate] = {}  # of the cited claims that this process has proved, by their wording
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import itemgetter
 
 from ..kernel.algebra import Frac, monomial, tree
 from ..kernel.context import Context
@@ -62,11 +63,17 @@ def _best_step(scene: Scene, left: Frac, facts: list[Known]) -> tuple[Frac, Know
         values = sum(any(e.op in ("call", "inf") for e in term.walk()) for term in terms)
         return values, sum(term.op not in ("trace", "num") for term in terms), len(terms)
 
-    options, ours = [], by_terms(left, is_term)
+    options, ours, to_beat = [], by_terms(left, is_term), difficulty(left)
     for fact in (fact for fact in facts if len(fact.value.num) > 1):  # a sign only drops a term
-        for m, c in by_terms(fact.value, is_term).items():
-            if m and m in ours and difficulty(left - fact.value * (ours[m] / c)) < difficulty(left):
-                options.append((ours[m] / c, fact))
-    options.sort(key=lambda option: (difficulty(left - option[0] * option[1].value), size(option[0])))
-    usable = [option for option in options[:8] if option[1].sign == "==" or scene.shows(ge(tree(option[0])))]
-    return min(usable, key=lambda option: scene.looks_false(ge(tree(left - option[0] * option[1].value))), default=None)
+        for weight in (ours[m] / c for m, c in by_terms(fact.value, is_term).items() if m and m in ours):
+            rest = left - fact.value * weight
+            rank = difficulty(rest)
+            if rank < to_beat:
+                options.append(((rank, size(weight)), weight, fact, rest))
+    options.sort(key=itemgetter(0))
+    usable = {
+        (weight, fact): rest
+        for _, weight, fact, rest in options[:8]
+        if fact.sign == "==" or scene.shows(ge(tree(weight)))
+    }
+    return min(usable, key=lambda step: scene.looks_false(ge(tree(usable[step]))), default=None)

@@ -76,8 +76,6 @@ def _exact(goal: Frac, columns: list[Known], rows: list[Monomial], near: dict[in
 
 def breaking_point(goal: Frac, facts: Sequence[Fact]) -> dict[str, str] | None:
     """Where the goal and the facts are linear in names: values at which the facts hold and the goal is negative."""
-    from scipy.optimize import linprog
-
     rows = [Fact(-goal, ">"), *facts]
     names = list(dict.fromkeys(a for fact in rows for a in fact.value.atoms))
     if any(a.op != "name" for a in names):
@@ -88,6 +86,8 @@ def breaking_point(goal: Frac, facts: Sequence[Fact]) -> dict[str, str] | None:
     ]
     if any(None in row for row in slopes):
         return None
+    from scipy.optimize import linprog
+
     # The last variable is the room that each strict relation has.
     matrix = np.array([[*row, -int(fact.sign == ">")] for row, fact in zip(slopes, rows, strict=True)], dtype=float)
     offsets = np.array([fact.value.constant_term for fact in rows], dtype=float)

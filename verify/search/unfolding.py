@@ -110,9 +110,11 @@ def _is_due(scene: Scene, member: Expr, reach: Reach, seen: set[Reference], firs
 
 def sum_of_powers(scene: Scene, e: Expr) -> bool:
     """Rewrite the sum of t^k to its closed form, which telescoping gives from those of lower powers."""
+    if e.op != "Sum" or scene.context.outer is not None:
+        return False
     t, normal = bound(e.label), scene.context.normal
     degree = next((k for k in range(5) if normal(e.args[0]) == normal(t**k)), None)
-    if e.op != "Sum" or degree is None or scene.context.outer is not None:
+    if degree is None:
         return False
     for k in range(degree + 1):
         atom = Expr("Sum", t**k, *e.args[1:], label=e.label)

@@ -30,6 +30,7 @@ from .reducing import (
 from .splitting import at_any_index, clause_by_clause, from_the_end, from_the_start
 
 QUICK, ONE_STEP, THOROUGH, FULL = Effort
+MANY_NAMES = 12
 
 
 def _may_be_summed(goal: Goal) -> bool:
@@ -138,7 +139,7 @@ _INSIDE, _MOMENTS = View(Reach.OWN, sums=True, inside=True), View(Reach.OWN, sum
 _CURVES = "log", "exp", "pow", "sqrt", "root"
 FOR_A_RELATION = [
     Strategy("complete the squares", complete_the_squares, QUICK, _is_a_large_inequality),
-    Strategy("add up many facts", by_linear_programming, QUICK, lambda goal: len(goal.statement.declared) > 12),
+    Strategy("add up many facts", by_linear_programming, QUICK, lambda goal: len(goal.statement.declared) > MANY_NAMES),
     Strategy("sum the facts", View(sums=True), FULL, _is_about_sums),
     Strategy("combine the facts", View()),
     Strategy("sum the facts", View(sums=True), ONE_STEP, lambda g: _may_be_summed(g) and not _is_about_sums(g)),
